@@ -48,6 +48,7 @@ func (c *count) note(pos event.Pos) {
 type tally struct {
 	parser *logs.Parser
 	counts counts
+	known  logs.Known
 }
 
 func (t *tally) take(record *envelope.Entry, pos event.Pos, wrapped bool) {
@@ -57,18 +58,7 @@ func (t *tally) take(record *envelope.Entry, pos event.Pos, wrapped bool) {
 }
 
 func (t *tally) takeKnown(text string, pos event.Pos) (string, event.Pos) {
-	for ; ; pos.Line++ {
-		verdict, length := t.parser.ParseKnown(text, pos)
-		if length == 0 {
-			return text, pos
-		}
-		// These lines come after all that were counted, so only the first few can be examples.
-		c := &t.counts[verdict]
-		if c.n++; c.n <= maxExamples {
-			c.note(pos)
-		}
-		text = text[length:]
-	}
+	return t.parser.ParseKnown(text, pos, &t.known)
 }
 
 func parse(parser *logs.Parser, record *envelope.Entry, pos event.Pos, wrapped bool) logs.Verdict {
@@ -89,6 +79,13 @@ func parse(parser *logs.Parser, record *envelope.Entry, pos event.Pos, wrapped b
 
 func (t *tally) settle(in *input) {
 	in.Usage.Merge(t.parser.TakeUsage())
+	for v, k := range t.known {
+		if k.Count > 0 {
+			t.counts[v].n += k.Count
+			t.counts[v].note(k.First)
+		}
+	}
+	t.known = logs.Known{}
 	for v := range t.counts {
 		from, to := &t.counts[v], &in.counts[v]
 		to.n += from.n

@@ -61,6 +61,7 @@ func (p *Parser) describe(m *message) bool {
 	ev.Pos = p.pos
 	ambiguous := p.readTime()
 	p.readIDs()
+	p.readMoney()
 	p.readWriter()
 	p.readCounter()
 	p.readTarget()

@@ -28,6 +28,10 @@ func (p *Parser) readIDs() {
 		ev.IdempotencyKey = strings.Trim(p.value(field.IdempotencyKey), `"`)
 	}
 	ev.Replay = isTrue(p.value(field.Replay))
+}
+
+func (p *Parser) readMoney() {
+	ev := &p.event
 	ev.Currency = p.value(field.Currency)
 	if p.vague(field.Amount) && ev.Currency == "" { // a total of anything
 		p.drop(field.Amount)
@@ -42,7 +46,7 @@ func (p *Parser) readBusinessKey() {
 	c := &p.cells[field.BusinessKey]
 	switch {
 	case c.key.Vague && !strings.ContainsAny(c.value, "0123456789"),
-		c.key.name == "transaction.id" && p.event.TraceID != "" && !c.key.Chosen():
+		c.key.mayBeAPM() && p.event.TraceID != "":
 		p.drop(field.BusinessKey)
 	case c.value[0] == '\'': // Python's repr
 		p.event.BusinessKey = strings.Trim(c.value, "'")
@@ -51,12 +55,17 @@ func (p *Parser) readBusinessKey() {
 	}
 }
 
+func (k *key) mayBeAPM() bool { return k.name == "transaction.id" && !k.Chosen() }
+
+// longestBareID is the length of a UUID.
+const longestBareID = 36
+
 // bareTraceID returns the trace id in a W3C traceparent or in Google's projects/p/traces/id.
 // Other values of a field called trace, such as a stack trace, are no id.
 func bareTraceID(id string) string {
 	const traceparent, longest = len("00-4bf92f3577b34da6a3ce929d0e0e4736-00f067aa0ba902b7-01"), 128
 	switch {
-	case len(id) <= 36:
+	case len(id) <= longestBareID:
 		return id
 	case len(id) == traceparent && id[2] == '-':
 		return id[3:35]

@@ -35,6 +35,8 @@ type key struct {
 	head, mask uint64
 	// twin is the same field in a further role, which only the user can give it.
 	twin *key
+	// outline is what the key's quoted values have had in common, once the tutor has seen one.
+	outline string
 	// next holds the keys that last followed this one in a list of pairs.
 	next [4]*key
 
@@ -115,7 +117,7 @@ type plainness struct {
 
 // isPlainly is a short cut for isOrdinary, for a key that has a plain role.
 func (p plainness) isPlainly(value string) bool {
-	return len(value) >= int(p.shortest) && leads[value[0]]&p.doubts == 0
+	return len(value) >= int(p.shortest) && leads[octet.Byte(value, 0)]&p.doubts == 0
 }
 
 // isOrdinary reports whether value is no placeholder, and has the role of the key.

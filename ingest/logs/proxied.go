@@ -57,6 +57,7 @@ func (p *Parser) readProxyFields() (Verdict, bool) {
 	p.event.Pos = p.pos
 	p.readTime()
 	p.readIDs()
+	p.readMoney()
 	p.readWriter()
 	p.tally.proxyEvents = 0
 	verdict, ok := p.countProxy(proxy.Emit(&p.slots, &p.event, p.zone, (*proxySink)(p)))

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/retrylens/retrylens/ingest/event"
+	"github.com/retrylens/retrylens/ingest/internal/octet"
 	"github.com/retrylens/retrylens/ingest/internal/view"
 	"github.com/retrylens/retrylens/ingest/logs/field"
 )
@@ -13,10 +14,6 @@ import (
 const volatile = ids | 1<<field.Time | 1<<field.StartTime | 1<<field.Nanos | 1<<field.Amount | 1<<field.Instance |
 	1<<field.Machine | 1<<field.Thread | 1<<field.URL | 1<<field.Item | 1<<field.Client |
 	1<<field.Elapsed | 1<<field.Wait | 1<<field.RetryAfter
-
-// reread are the roles that readVolatile looks at.
-const reread = volatile | field.Durations | 1<<field.Level | 1<<field.Replay | 1<<field.Currency |
-	1<<field.Caller | 1<<field.Service | 1<<field.Name
 
 // stencils is a cache of the parser's own results.
 type stencils struct {
@@ -45,66 +42,61 @@ type stencil struct {
 	verdict Verdict
 	// dull is set if no values in the holes can make an event, apart from a message.
 	dull bool
-	// message is the index of the hole that holds a dull line's message, or -1.
-	message int
+	// message is where a dull line has its message, if hasMessage says that this is a hole.
+	message    span
+	hasMessage bool
 	// silent is the message that was there, if it has no escapes and isSilent holds for it.
 	silent string
+	// steady are a dull line's values that are wild bytes.
+	steady *variable
 
 	// The line's record, as it was before describe.
-	filled    field.Set
-	marks     marks
-	constants []constant
-	variables []variable
-
-	// event is the line's, without what readVolatile fills in, and facts is what that found.
+	filled field.Set
+	marks  marks
+	// event is the line's, which a recipe turns into that of another.
 	event event.Event
-	facts facts
 	// stated is the failure that the fields alone gave, which a guess at a unit relies on.
 	stated event.Failure
+	// full serves any line, and quick one without prefix and envelope.
+	full, quick recipe
 }
 
-type constant struct {
-	role field.Role
-	cell
+// Known counts the lines that ParseKnown has read by their verdict, and locates the first of each.
+type Known [Unreadable]struct {
+	Count int64
+	First event.Pos
 }
 
-// variable is a hole whose key has a role.
-type variable struct {
-	key *key
-	// role is None if another key fills it.
-	role field.Role
-	hole uint8
-	plainness
-}
-
-// ParseKnown is a short cut for Parse. If a stencil fits the line at the start of text, and
-// the next line begins another record, it reads the line and returns its length with its
-// end. Otherwise it returns a length of 0.
-func (p *Parser) ParseKnown(text string, pos event.Pos) (verdict Verdict, length int) {
-	if p.stencils.records == deadEnd {
-		return Ignored, 0
+// ParseKnown is a short cut for Parse. It reads the lines at the start of text for as long as
+// a stencil fits each and the next begins another record, and returns the rest.
+func (p *Parser) ParseKnown(text string, pos event.Pos, known *Known) (rest string, restPos event.Pos) {
+	all := &p.stencils
+	if all.records == deadEnd {
+		return text, pos
 	}
-	s, length := p.stencils.match(p.stencils.records, text)
-	if s == nil {
-		p.stencils.missed[pos.Line%2] = pos.Line
-		return Ignored, 0
-	}
-	line := text[:length]
-	if text[length] == '\r' {
-		length++
-	}
-	if length++; text[length-1] != '\n' || !isASCIIGraphic(text[length]) {
-		return Ignored, 0
-	}
-	if s.format != jsonFormat && !startsWithPair(text[length:]) {
-		return Ignored, 0
-	}
-	if !s.dull || s.message >= 0 {
-		if p.begin(line, nil, pos, nil); !p.fill(s, line) {
-			return Ignored, 0
+	for p.begin("", nil, pos, nil); ; p.pos.Line++ {
+		s, end := all.match(all.records, text, 0)
+		if s == nil {
+			all.missed[p.pos.Line%2] = p.pos.Line
+			return text, p.pos
 		}
+		next := end + 1
+		if octet.Byte(text, end) == '\r' {
+			next++
+		}
+		line, rest := octet.Slice(text, 0, end), octet.Slice(text, next, len(text))
+		if octet.Byte(text, next-1) != '\n' || !isASCIIGraphic(octet.Byte(text, next)) || s.format != jsonFormat && !startsWithPair(rest) {
+			return text, p.pos
+		}
+		if p.text = line; !p.fill(s, line) {
+			return text, p.pos
+		}
+		k := &known[p.conclude(s)&Used]
+		if k.Count++; k.Count == 1 {
+			k.First = p.pos
+		}
+		text = rest
 	}
-	return p.conclude(s), length
 }
 
 func isASCIIGraphic(c byte) bool { return ' ' < c && c <= '~' }
@@ -117,7 +109,7 @@ func (p *Parser) recall(body string) (Verdict, bool) {
 	}
 	if root := *p.root(); root != deadEnd && !p.wasMissed() {
 		subject := p.subject(body)
-		if s, length := p.stencils.match(root, view.String(p.stencils.subject)); s != nil && length == len(subject) {
+		if s, length := p.stencils.match(root, view.String(p.stencils.subject), 0); s != nil && length == len(subject) {
 			if p.fill(s, subject) {
 				return p.conclude(s), true
 			}
@@ -133,8 +125,11 @@ func (p *Parser) recall(body string) (Verdict, bool) {
 // wasMissed reports whether ParseKnown has just found no stencil for the record.
 func (p *Parser) wasMissed() bool {
 	line := p.pos.Line
-	return line != 0 && line == p.stencils.missed[line%2] && !p.prefixed && p.ctx == &noContext
+	return line != 0 && line == p.stencils.missed[line%2] && p.isBare()
 }
+
+// isBare reports whether the record has no prefix and no envelope.
+func (p *Parser) isBare() bool { return !p.prefixed && p.ctx == &noContext }
 
 func (p *Parser) root() **node {
 	if p.prefixed {
@@ -171,42 +166,27 @@ func (p *Parser) conclude(s *stencil) Verdict {
 // could change what describe decides.
 func (p *Parser) fill(s *stencil, line string) bool {
 	if s.dull {
-		return s.message < 0 || p.isDullMessage(s, line)
+		return p.endsSteadyValues(s, line) && (!s.hasMessage || p.isDullMessage(s, line))
 	}
-	plain := p.fillCells(s, line)
-	if (!plain || strings.IndexByte(line, '\\') >= 0) && !p.areOrdinary(s, line) {
+	if strings.IndexByte(line, '\\') >= 0 && p.hasEscapedValue(s, line) {
 		return false
 	}
-	p.filled, p.marks = s.filled, s.marks
-	return p.readVolatile(s) == s.facts
+	return p.isBare() && p.cook(s, &s.quick, line) || p.cook(s, &s.full, line)
 }
 
-// fillCells reports whether all values are plainly ordinary. It calls nothing, so that its
-// loop stays in registers.
-func (p *Parser) fillCells(s *stencil, line string) (plain bool) {
-	plain = true
-	variables := s.variables
-	for i := range variables {
-		v := &variables[i]
-		at := p.stencils.holes[v.hole]
-		value := line[at.start:at.end]
-		if !v.isPlainly(value) {
-			plain = false
+func (p *Parser) hasEscapedValue(s *stencil, line string) bool {
+	for v := s.full.cells; v != nil; v = v.next {
+		if strings.IndexByte(p.stencils.value(line, &v.span), '\\') >= 0 {
+			return true
 		}
-		p.cells[v.role&63] = cell{value, v.key}
 	}
-	constants := s.constants
-	for i := range constants {
-		p.cells[constants[i].role&63] = constants[i].cell
-	}
-	return plain
+	return false
 }
 
-func (p *Parser) areOrdinary(s *stencil, line string) bool {
-	for _, v := range s.variables {
-		at := p.stencils.holes[v.hole]
-		value := line[at.start:at.end]
-		if !v.isPlainly(value) && !v.key.isOrdinary(value) || strings.IndexByte(value, '\\') >= 0 {
+// endsSteadyValues reports whether the quote after each ends it. A wild byte may be a backslash.
+func (p *Parser) endsSteadyValues(s *stencil, line string) bool {
+	for v := s.steady; v != nil; v = v.next {
+		if octet.Byte(line, p.stencils.starts[v.last]+v.end-1) == '\\' {
 			return false
 		}
 	}
@@ -214,54 +194,16 @@ func (p *Parser) areOrdinary(s *stencil, line string) bool {
 }
 
 func (p *Parser) isDullMessage(s *stencil, line string) bool {
-	at := p.stencils.holes[s.message]
-	text := line[at.start:at.end]
+	text := p.stencils.value(line, &s.message)
 	if differsInNumbers(text, s.silent) {
 		return true
 	}
 	if strings.IndexByte(text, '\\') >= 0 {
-		text = p.unquote(line[at.start-1 : at.end+1])
+		start := view.Offset(line, text)
+		p.scratch = p.scratch[:0]
+		text = p.unquote(line[start-1 : start+len(text)+1])
 	}
 	return p.isSilent(text) || p.message(&p.labels, text).isDull()
-}
-
-// facts is all that describe's decisions know of the volatile values.
-type facts struct {
-	filled  field.Set
-	present uint8
-	stamp   event.Stamp
-	// unfit is set if only describe can read the values.
-	unfit bool
-}
-
-// readVolatile is describe for a record that differs from that of s only in volatile values.
-func (p *Parser) readVolatile(s *stencil) facts {
-	ev := &p.event
-	*ev = s.event
-	ev.Pos, ev.Failure = p.pos, s.stated
-	unfit := p.readTime() != ""
-	p.readIDs()
-	p.readWriter()
-	ev.Item = p.value(field.Item)
-	if url := p.value(field.URL); url != "" {
-		ev.Host, ev.Path, ev.Query = "", "", ""
-		p.readURL(url)
-		unfit = unfit || !isBareURL(url)
-	}
-	p.readDurations()
-	present := bit(ev.Time != 0) | bit(ev.RequestID != "")<<1 | bit(ev.TraceID != "")<<2 | bit(ev.BusinessKey != "")<<3 |
-		bit(ev.Thread != "")<<4 | bit(ev.Host != "")<<5 | bit(ev.Path != "")<<6 | bit(ev.Wait > 0)<<7
-
-	setIfEmpty(&ev.Host, s.event.Host)
-	if ev.Failure = s.event.Failure; s.event.Wait == event.Unset {
-		ev.Wait = event.Unset
-	}
-	return facts{p.filled, present, ev.Stamp, unfit}
-}
-
-// isBareURL reports whether a value can say nothing but a host, a path and a query.
-func isBareURL(value string) bool {
-	return value[0] == '/' || strings.HasPrefix(value, "http://") || strings.HasPrefix(value, "https://")
 }
 
 func bit(b bool) uint8 {

@@ -151,6 +151,7 @@ type lead uint8
 const (
 	placeholderLead lead = 1 << iota
 	nonDigitLead
+	quoteLead
 )
 
 var leads = func() (table [256]lead) {
@@ -162,6 +163,7 @@ var leads = func() (table [256]lead) {
 	for _, c := range "-0nNuU<(" {
 		table[c] |= placeholderLead
 	}
+	table['\''] |= quoteLead
 	return table
 }()
 

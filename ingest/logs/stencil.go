@@ -1,19 +1,21 @@
 package logs
 
 import (
+	"math"
 	"strings"
 
 	"github.com/retrylens/retrylens/ingest/internal/octet"
 )
 
 // A program has few log statements, and each writes the same line but for some values. A
-// stencil is such a line: constant runs with holes between them. The stencils form a trie,
-// in which one pass over a line finds the one that fits and the values in its holes.
+// stencil is such a line: runs with holes between them. A value that always has the same width,
+// such as a time or a UUID, is wild bytes inside a run, which spares looking for its end. The
+// stencils form a trie, in which one pass over a line finds the one that fits and its values.
 
 const (
 	maxHoles = 256
 	// overrun is how far match may look beyond the line.
-	overrun = 16
+	overrun = quadSize
 	// nodeSize is what matching touches of a node and its share of the forks, roughly.
 	nodeSize = 192
 )
@@ -33,50 +35,65 @@ const (
 	noHole
 )
 
-// span is where a value is in a line.
-type span struct{ start, end int32 }
-
 // node is a run and the hole after it, or a fork between the runs that can come at one place.
 type node struct {
 	// A fork chooses by the byte at which its runs first differ. The bytes before that one are
 	// compared afterwards, with the chosen run.
 	ways *[256]*node
 	at   int
-	// shorter is the run that ends before that byte, or deadEnd. It is the way for any other.
-	shorter *node
 
-	// run is whole blocks of 16 bytes up to body, and then tail under mask. A fork has one of its runs.
-	run        string
-	body       int
-	tail, mask [2]uint64
-	hole       holeKind
-	// index counts the holes before this one.
+	size int
+	hole holeKind
+	// index counts the runs before this one.
 	index   uint8
 	next    *node
 	stencil *stencil
+
+	first quad
+	// run is the text of the quads. A fork has one of its runs.
+	run string
 }
 
 // deadEnd is a place without runs. It fits no line.
-var deadEnd = &node{tail: [2]uint64{1}}
+var deadEnd = &node{size: math.MaxInt / 2}
 
 // matcher notes how a line goes through the trie.
 type matcher struct {
-	holes [maxHoles]span
+	// starts holds where each run begins.
+	starts [maxHoles]int
 }
 
-// match returns the stencil that fits the line at the start of text, and the line's length
-// if it ends there, which is for the caller to check. It must end overrun bytes before text does.
-func (m *matcher) match(root *node, text string) (*stencil, int) {
-	for n, i, ended := root, 0, false; ; {
-		if n, i, ended = m.follow(n, text, i); ended {
-			return n.stencil, i
-		}
-		found := n.search(text[min(i, len(text)):])
-		if found == nil || found == n {
-			return nil, 0
-		}
-		n = found
+// span is where a value is in a line, counted from the starts of two runs.
+type span struct {
+	first, last uint8
+	start, end  int
+}
+
+// value returns a span of the line that was matched last.
+func (m *matcher) value(line string, at *span) string {
+	return octet.Slice(line, m.starts[at.first]+at.start, m.starts[at.last]+at.end)
+}
+
+// match returns the stencil that fits the rest of a line at text[i], and where the line ends
+// if it does there, which is for the caller to check. It must end overrun bytes before text does.
+func (m *matcher) match(place *node, text string, i int) (_ *stencil, end int) {
+	place, i, ended := m.follow(place, text, i)
+	if ended {
+		return place.stencil, i
 	}
+	return m.matchOthers(place, text, i)
+}
+
+// matchOthers tries the runs that the forks of a place passed over for one that does not fit.
+func (m *matcher) matchOthers(n *node, text string, i int) (_ *stencil, end int) {
+	if n.ways == nil {
+		return nil, 0
+	}
+	chosen, other := n.way(text[i:len(text)-overrun]), n.ways[wild]
+	if s, end := m.matchOthers(chosen, text, i); s != nil || chosen == other || other == deadEnd {
+		return s, end
+	}
+	return m.match(other, text, i)
 }
 
 // follow goes from a place at text[i] to the end of a stencil, or to a place whose forks chose
@@ -86,29 +103,31 @@ func (m *matcher) follow(place *node, text string, i int) (_ *node, at int, ende
 	for {
 		n := place
 		for n.ways != nil {
-			if i+n.at > limit {
-				return place, i, false
+			if i+n.at < limit {
+				n = n.ways[octet.Byte(text, i+n.at)]
+			} else {
+				n = n.ways[wild]
 			}
-			n = n.ways[octet.Byte(text, i+n.at)]
 		}
-		start := i + len(n.run)
-		if start > limit || !n.tailFits(text, i+n.body) {
+		start := i + n.size
+		if start > limit {
 			return place, i, false
 		}
-		for at, run := n.body, n.run; at > 0; {
-			if at -= 16; octet.At(text, i+at) != octet.At(run, at) || octet.At(text, i+at+8) != octet.At(run, at+8) {
+		for q, at := &n.first, i; ; at += quadSize {
+			w := octet.Four(text, at)
+			if (le.Uint64(w[:])-q.least[0])&q.mask[0]|(le.Uint64(w[8:])-q.least[1])&q.mask[1]|
+				(le.Uint64(w[16:])-q.least[2])&q.mask[2]|(le.Uint64(w[24:])-q.least[3])&q.mask[3] != 0 {
 				return place, i, false
 			}
+			if q = q.next; q == nil {
+				break
+			}
 		}
-		switch i = start; n.hole {
+		m.starts[n.index], i = i, start
+		switch n.hole {
 		case stringHole:
 			for {
-				// A quick test passes the words in which every byte is ASCII and above the quote.
-				w := octet.At(text, i)
-				for ; (w-octet.Each*('"'+1))&octet.High == 0 && i <= limit; w = octet.At(text, i) {
-					i += 8
-				}
-				if flags := octet.Below(w, '"'+1); flags == 0 {
+				if flags := octet.Below(octet.At(text, i), '"'+1); flags == 0 {
 					i += 8
 				} else if i += octet.First(flags); octet.Byte(text, i) == '"' && (octet.Byte(text, i-1) != '\\' || backslashesBefore(text, i)%2 == 0) {
 					break
@@ -141,49 +160,32 @@ func (m *matcher) follow(place *node, text string, i int) (_ *node, at int, ende
 		default:
 			return n, i, true
 		}
-		m.holes[n.index] = span{int32(start), int32(i)}
 		place = n.next
 	}
 }
 
-func (n *node) tailFits(text string, i int) bool {
-	return octet.At(text, i)&n.mask[0] == n.tail[0] && octet.At(text, i+8)&n.mask[1] == n.tail[1]
-}
+// way returns what a fork chooses for text. The way for wild is also that for a run which ends
+// before the fork's byte, and for any byte that no run has there.
+func (n *node) way(text string) *node { return n.ways[n.byteOf(text)] }
 
-// search returns the longest run under n that text starts with.
-func (n *node) search(text string) *node {
-	if n.ways == nil {
-		if n != deadEnd && strings.HasPrefix(text, n.run) {
-			return n
-		}
-		return nil
-	}
-	if way := n.way(text); *way != n.shorter {
-		if found := (*way).search(text); found != nil {
-			return found
-		}
-	}
-	return n.shorter.search(text)
-}
-
-func (n *node) way(text string) **node {
+func (n *node) byteOf(text string) byte {
 	if n.at >= len(text) {
-		return &n.shorter
+		return wild
 	}
-	return &n.ways[text[n.at]]
+	return text[n.at]
 }
 
 // add returns the node for run at a place, which it makes if need be.
 func (all *stencils) add(place **node, run string, hole holeKind) *node {
 	nearest := *place
-	for nearest.ways != nil && *nearest.way(run) != deadEnd {
-		nearest = *nearest.way(run)
+	for nearest.ways != nil && nearest.way(run) != deadEnd {
+		nearest = nearest.way(run)
 	}
 	if nearest.ways == nil && nearest != deadEnd && nearest.run == run {
 		return nearest
 	}
-	added := newNode(strings.Clone(run), hole)
-	all.size += nodeSize + len(run)
+	added := &node{run: strings.Clone(run), size: len(run), first: quadsOf(run), hole: hole, next: deadEnd}
+	all.size += nodeSize + 2*len(run)
 	if nearest == deadEnd {
 		*place = added
 		return added
@@ -192,42 +194,37 @@ func (all *stencils) add(place **node, run string, hole holeKind) *node {
 	for at < min(len(run), len(nearest.run)) && run[at] == nearest.run[at] {
 		at++
 	}
-	for (*place).ways != nil && (*place).at < at {
-		place = (*place).way(run)
-	}
-	if old := *place; old.ways == nil || old.at > at {
-		*place = &node{ways: new([256]*node), at: at, run: old.run}
-		(*place).setShorter(deadEnd)
-		(*place).attach(old)
-	}
-	(*place).attach(added)
+	*place = (*place).with(added, at)
 	return added
 }
 
-func (n *node) attach(way *node) {
-	if len(way.run) == n.at {
-		n.setShorter(way)
-	} else {
-		n.ways[way.run[n.at]] = way
+// with returns the place n with one more run, which first differs from the others at a byte.
+func (n *node) with(added *node, at int) *node {
+	if n.ways != nil && n.at < at {
+		n.setWay(added.run, n.way(added.run).with(added, at))
+		return n
 	}
+	if n.ways == nil || n.at > at {
+		fork := &node{ways: new([256]*node), at: at, run: n.run}
+		fork.setWay("", deadEnd)
+		fork.setWay(n.run, n)
+		n = fork
+	}
+	n.setWay(added.run, added)
+	return n
 }
 
-func (n *node) setShorter(shorter *node) {
-	for c, way := range n.ways {
-		if way == n.shorter {
-			n.ways[c] = shorter
+func (n *node) setWay(run string, way *node) {
+	if c := n.byteOf(run); c != wild {
+		n.ways[c] = way
+		return
+	}
+	other := n.ways[wild]
+	for c := range n.ways {
+		if n.ways[c] == other {
+			n.ways[c] = way
 		}
 	}
-	n.shorter = shorter
-}
-
-func newNode(run string, hole holeKind) *node {
-	n := &node{run: run, body: len(run) &^ 15, hole: hole, next: deadEnd}
-	for i := range n.tail {
-		part := run[min(n.body+8*i, len(run)):]
-		n.tail[i], n.mask[i] = octet.Of(part), octet.Mask(part)
-	}
-	return n
 }
 
 // backslashesBefore counts those that directly precede text[i], which is inside quotes.

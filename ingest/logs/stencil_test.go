@@ -85,24 +85,48 @@ func (l *learner) compare(t rapid.TB, record string, ctx *Context) {
 		clear(buffer)
 	}
 	text := record + "\r\nlevel=info" + strings.Repeat(" ", overrun)
-	if verdict, length := l.ParseKnown(text, event.Pos{}); length > 0 {
-		line, _, _ := strings.Cut(text, "\n")
+	var known Known
+	if rest, _ := l.ParseKnown(text, event.Pos{}, &known); rest != text {
+		line, after, _ := strings.Cut(text, "\n")
 		wantVerdict, want = read(Options{}, line, nil)
-		if got := l.sink.take(); length != len(line)+1 || verdict != wantVerdict || got != want {
-			t.Fatalf("%s\nknown: length %d, %d%s\nwant %d%s", line, length, verdict, got, wantVerdict, want)
+		if got := l.sink.take(); rest != after || wantVerdict == Unreadable || known[wantVerdict].Count != 1 || got != want {
+			t.Fatalf("%s\nknown: %v, rest %q%s\nwant %d%s", line, known, rest, got, wantVerdict, want)
 		}
 	}
+}
+
+// fits reports whether a stencil does: only a record that none fits reaches the tutor.
+func (l *learner) fits(record string) bool {
+	l.stencils.tutor.debt = 0
+	l.Parse([]byte(record), event.Pos{}, nil)
+	l.sink.take()
+	return l.stencils.tutor.debt == 0
 }
 
 func TestStatementsGetStencils(t *testing.T) {
 	for _, record := range statements {
 		l := newLearner()
 		l.compare(t, record, nil)
-		// Only a record that no stencil fits reaches the tutor.
-		l.stencils.tutor.debt = 0
-		other := strings.NewReplacer("r1", "r22", "/7", "/88", "17", "18", ":00.0", ":07.0").Replace(record)
-		if l.Parse([]byte(other), event.Pos{}, nil); l.stencils.tutor.debt != 0 {
+		if other := strings.NewReplacer("r1", "r2", "/7", "/88", "17", "18", ":00.0", ":07.0").Replace(record); !l.fits(other) {
 			t.Errorf("no stencil fits %s", other)
+		}
+		// Once an id has had two widths, any will do.
+		l.compare(t, strings.ReplaceAll(record, "r1", "r22"), nil)
+		if other := strings.ReplaceAll(record, "r1", "r333"); !l.fits(other) {
+			t.Errorf("no stencil fits %s", other)
+		}
+	}
+}
+
+// No byte in place of one of a line's own, such as a backslash at the end of an id, gets past its stencil.
+func TestEveryByteOfAStencilIsChecked(t *testing.T) {
+	for _, record := range statements {
+		for i := range record {
+			l := newLearner()
+			l.compare(t, record, nil)
+			for _, c := range []string{`\`, `"`, "'", " ", "\xa2"} {
+				l.compare(t, record[:i]+c+record[i+1:], nil)
+			}
 		}
 	}
 }
@@ -155,9 +179,24 @@ func TestForks(t *testing.T) {
 					want = max(want, len(run))
 				}
 			}
-			if s, length := all.match(all.records, text+string(padding[:])); (s != nil) != (want >= 0) || s != nil && length != want {
+			if s, length := all.match(all.records, text+string(padding[:]), 0); (s != nil) != (want >= 0) || s != nil && length != want {
 				t.Fatalf("%q: length %d, want %d", text, length, want)
 			}
+		}
+	})
+}
+
+// A run with wild bytes is found wherever it fits, beside runs that have other bytes there.
+func TestForksWithWildBytes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		all, runs := stencils{records: deadEnd}, rapid.SliceOf(rapid.StringMatching(`[ab\r]{3}`)).Draw(t, "runs")
+		text, want := rapid.StringMatching(`[abc"]{3}`).Draw(t, "text"), false
+		for _, run := range runs {
+			all.add(&all.records, run, noHole).stencil = new(stencil)
+			want = want || regexp.MustCompile(strings.ReplaceAll(run, "\r", `[^"]`)).MatchString(text)
+		}
+		if s, _ := all.match(all.records, text+string(padding[:]), 0); (s != nil) != want {
+			t.Fatalf("found: %v", !want)
 		}
 	})
 }

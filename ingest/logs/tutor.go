@@ -1,9 +1,7 @@
 package logs
 
 import (
-	"math/bits"
 	"reflect"
-	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -98,22 +96,25 @@ func (t *tutor) see(p *Parser, body string) {
 		return
 	}
 	holes := t.holes(body)
+	if len(holes) == 0 && !p.prefixed || len(holes) >= maxHoles {
+		return
+	}
+	if !outline(body, holes) {
+		p.stencils.forget()
+	}
 	subject := p.subject(body)
-	runs := runsOf(subject, len(subject)-len(body), holes)
-	skeleton := strings.Join(runs, "")
-	if len(holes) == 0 && !p.prefixed || len(holes) >= maxHoles || !t.isSecondSight(skeleton) ||
-		!p.prefixed && continuesText("", skeleton) {
+	offset := len(subject) - len(body)
+	if skeleton := skeletonOf(subject, offset, holes); !t.isSecondSight(skeleton) || !p.prefixed && continuesText("", skeleton) {
 		return
 	}
 	t.debt += stencilCost
-	s := t.stencil(verdict, holes)
-	if s.message >= 0 {
-		if h := holes[s.message]; !h.escaped && t.parser.isSilent(body[h.start:h.end]) {
-			s.silent = strings.Clone(body[h.start:h.end])
-		}
+	runs, spans := runsOf(subject, offset, holes)
+	s := t.stencil(verdict, body, holes, spans)
+	for i, r := range runs {
+		t.parser.stencils.starts[i] = r.start + len(p.text) - len(subject)
 	}
-	if t.reproduces(s, p.text, len(body), holes, p.ctx) {
-		p.keepStencil(s, runs, holes)
+	if t.reproduces(s, p, spans) {
+		p.keepStencil(s, runs)
 	}
 }
 
@@ -147,42 +148,37 @@ func (t *tutor) isSecondSight(skeleton string) bool {
 	return false
 }
 
-// runsOf cuts the holes out of subject, whose body starts at offset.
-func runsOf(subject string, offset int, holes []value) (runs []string) {
+// skeletonOf returns subject without the holes of its body, which starts at offset.
+func skeletonOf(subject string, offset int, holes []value) string {
+	var skeleton strings.Builder
 	from := 0
 	for _, h := range holes {
-		runs, from = append(runs, subject[from:offset+h.start]), offset+h.end
+		skeleton.WriteString(subject[from : offset+h.start])
+		from = offset + h.end
 	}
-	return append(runs, subject[from:])
+	return skeleton.String() + subject[from:]
 }
 
 // stencil returns the stencil of the record that was read last.
-func (t *tutor) stencil(verdict Verdict, holes []value) *stencil {
+func (t *tutor) stencil(verdict Verdict, body string, holes []value, spans []span) *stencil {
 	l := t.parser.lesson
 	s := &stencil{
 		format: l.format, verdict: verdict, dull: l.dull, filled: l.record.filled, marks: l.record.marks, stated: l.stated,
-		message: slices.IndexFunc(holes, func(h value) bool { return h.key.Role == field.Message }),
-		event:   event.Blank,
-	}
-	constants := s.filled & reread
-	for i, h := range holes {
-		if role := h.key.Role; role != field.None {
-			if !s.filled.Has(role) || l.record.cells[role].key != h.key {
-				role = field.None
-			}
-			s.variables = append(s.variables, variable{h.key, role, uint8(i), h.key.plainness})
-			constants &^= 1 << role
-		}
-	}
-	for ; constants != 0; constants &= constants - 1 {
-		role := field.Role(bits.TrailingZeros64(uint64(constants)))
-		c := l.record.cells[role]
-		s.constants = append(s.constants, constant{role, cell{strings.Clone(c.value), c.key}})
+		event: event.Blank, full: fullRecipe(&l.record, holes, spans),
 	}
 	if verdict == Used {
 		s.event = cloneEvent(&t.parser.event)
-		ev := &s.event
-		ev.Digest, ev.Time, ev.Resolution, ev.BusinessKey, ev.Amount = 0, 0, 0, "", ""
+		s.event.Digest = 0
+	}
+	for i, h := range holes {
+		if h.isSteady() {
+			s.steady = &variable{span: spans[i], next: s.steady}
+		}
+		if text := body[h.start:h.end]; h.key.Role == field.Message && !s.hasMessage {
+			if s.message, s.hasMessage = spans[i], true; !h.escaped && t.parser.isSilent(text) {
+				s.silent = strings.Clone(text)
+			}
+		}
 	}
 	return s
 }
@@ -199,30 +195,46 @@ func cloneEvent(ev *event.Event) event.Event {
 	return clone
 }
 
-// reproduces settles the facts of s, and reports whether s then gives what the parser gives:
-// for the record, and for one with other values, which shows up a chance agreement.
-func (t *tutor) reproduces(s *stencil, text string, bodySize int, holes []value, ctx *Context) bool {
-	p, varied := t.parser, []byte(text)
-	for i, h := range holes {
-		at := span{int32(len(text) - bodySize + h.start), int32(len(text) - bodySize + h.end)}
-		p.stencils.holes[i] = at
-		if digit := strings.LastIndexAny(text[at.start:at.end], "0123456789"); digit >= 0 && !h.escaped {
-			varied[int(at.start)+digit] ^= 1
+// reproduces settles the recipes of s for the pupil, and reports whether they give what the
+// parser gives: for the pupil's record, and for one with other values, which shows up a chance agreement.
+func (t *tutor) reproduces(s *stencil, pupil *Parser, spans []span) bool {
+	p, text := t.parser, pupil.text
+	varied := []byte(text)
+	for _, at := range spans {
+		value := p.stencils.value(text, &at)
+		if digit := strings.LastIndexAny(value, "0123456789"); digit >= 0 && !strings.Contains(value, `\`) {
+			varied[view.Offset(text, value)+digit] ^= 1
 		}
 	}
-	for i, text := range []string{text, string(varied)} {
-		verdict, _ := t.read(text, ctx)
-		want := cloneEvent(&p.event)
-		want.Digest = 0
-		fits := p.fill(s, text)
-		if i == 0 && !s.dull {
-			p.filled = s.filled
-			s.facts = p.readVolatile(s)
-			fits = !s.facts.unfit && p.fill(s, text)
+	if s.dull {
+		verdict, _ := t.read(string(varied), pupil.ctx)
+		return p.fill(s, text) && (verdict == s.verdict || !p.fill(s, string(varied)))
+	}
+	serves := func(r *recipe) bool {
+		for i, text := range []string{text, string(varied)} {
+			verdict, _ := t.read(text, pupil.ctx)
+			want := cloneEvent(&p.event)
+			want.Digest = 0
+			if i == 0 {
+				if !p.prepare(s, r, text) {
+					return false
+				}
+				r.facts = p.readVolatile(s, r.roles)
+			}
+			fits := !r.facts.unfit && p.cook(s, r, text)
+			if i == 0 && !fits || fits && (verdict != s.verdict || verdict == Used && p.event != want) {
+				return false
+			}
 		}
-		if i == 0 && !fits || fits && (verdict != s.verdict || verdict == Used && p.event != want) {
-			return false
-		}
+		return true
+	}
+	if p.hasEscapedValue(s, text) || !serves(&s.full) {
+		return false
+	}
+	s.quick = s.full
+	if trial := quickRecipe(s, &p.event); pupil.isBare() && serves(&trial) {
+		s.quick = quickRecipe(s, &pupil.event)
+		s.quick.facts = trial.facts
 	}
 	return true
 }
@@ -230,17 +242,16 @@ func (t *tutor) reproduces(s *stencil, text string, bodySize int, holes []value,
 // statementCount numbers the stencils of all parsers.
 var statementCount atomic.Uint32
 
-func (p *Parser) keepStencil(s *stencil, runs []string, holes []value) {
+func (p *Parser) keepStencil(s *stencil, runs []run) {
 	all := &p.stencils
-	place := p.root()
-	for i, h := range holes {
-		n := all.add(place, runs[i], h.kind)
-		if n.hole != h.kind {
+	var n *node
+	for i, place := 0, p.root(); i < len(runs); i, place = i+1, &n.next {
+		if n = all.add(place, runs[i].text, runs[i].hole); n.hole != runs[i].hole {
 			return
 		}
-		n.index, place = uint8(i), &n.next
+		n.index = uint8(i)
 	}
-	all.add(place, runs[len(holes)], noHole).stencil = s
+	n.stencil = s
 	s.event.Statement = statementCount.Add(1)
 	if !s.dull {
 		all.size += stencilSize

@@ -30,6 +30,22 @@ func Byte(s string, i int) byte {
 	return *(*byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))
 }
 
+// Four returns the four words at s[i:], which the caller has checked are there.
+func Four(s string, i int) *[32]byte {
+	return (*[32]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i))
+}
+
+// Slice is s[i:j] where the caller has checked that s[i] and the rest are there.
+func Slice(s string, i, j int) (part string) {
+	type header struct {
+		data unsafe.Pointer
+		size int
+	}
+	// unsafe.String would check the length again.
+	*(*header)(unsafe.Pointer(&part)) = header{unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), i), j - i}
+	return part
+}
+
 // From is At for any i up to len(s), with zeros past the end. s has at least eight bytes.
 func From(s string, i int) uint64 {
 	if over := i + 8 - len(s); over > 0 {
