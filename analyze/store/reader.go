@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"math/bits"
 	"slices"
@@ -27,11 +26,11 @@ type Reader struct {
 
 const cacheLine = 64
 
-// entry locates a record. Entries are named by their index plus one, so that 0 is none.
+// entry locates a bundle. Entries are named by their index plus one, so that 0 is none.
 type entry struct {
 	chunk, offset uint32
 	hash          uint32
-	// next is another record with the same hash.
+	// next is another bundle with the same hash.
 	next uint32
 }
 
@@ -45,7 +44,7 @@ func (r *Reader) Scan(s *Store, partition int, visit Visitor) error {
 func (r *Reader) Drain(s *Store, partition int, visit Visitor) error {
 	inMemory, err := r.read(s, partition, visit)
 	for _, w := range s.writers {
-		w.open[partition], w.full[partition], w.spilled[partition] = nil, nil, nil
+		w.open[partition], w.full[partition], w.spilled[partition] = filling{}, nil, nil
 	}
 	s.pool.give(r.chunks[:inMemory])
 	return err
@@ -56,7 +55,7 @@ func (r *Reader) read(s *Store, partition int, visit Visitor) (inMemory int, err
 	r.chunks = r.chunks[:0]
 	for _, w := range s.writers {
 		r.chunks = append(r.chunks, w.full[partition]...)
-		if open := w.open[partition]; open != nil {
+		if open := w.open[partition].chunk; open != nil {
 			r.chunks = append(r.chunks, open)
 		}
 	}
@@ -80,14 +79,13 @@ func (r *Reader) read(s *Store, partition int, visit Visitor) (inMemory int, err
 // that key, and the list of those that only share its hash.
 func (r *Reader) gather(first uint32) (key []byte, others uint32) {
 	e := &r.entries[first-1]
-	key, payload := r.record(e)
-	payloads := r.payloads[:0]
-	payloads = append(payloads, payload)
+	key, list := r.bundle(e)
+	payloads := appendPayloads(r.payloads[:0], list)
 	for name := e.next; name != 0; {
 		e := &r.entries[name-1]
 		next := e.next
-		if own, payload := r.record(e); bytes.Equal(own, key) {
-			payloads = append(payloads, payload)
+		if own, list := r.bundle(e); bytes.Equal(own, key) {
+			payloads = appendPayloads(payloads, list)
 		} else {
 			e.next, others = others, name
 		}
@@ -127,9 +125,9 @@ func (r *Reader) index() {
 		}
 		r.touched = touched
 		for offset := 0; offset < len(chunk); {
-			header := binary.LittleEndian.Uint64(chunk[offset:])
+			header := little.Uint64(chunk[offset:])
 			r.entries = append(r.entries, entry{chunk: uint32(i), offset: uint32(offset), hash: uint32(header >> 32)})
-			offset += headerSize + int(uint16(header)) + int(uint16(header>>16))
+			offset += int(uint16(header))
 		}
 	}
 }
@@ -158,9 +156,18 @@ func (r *Reader) group() {
 	}
 }
 
-func (r *Reader) record(e *entry) (key, payload []byte) {
-	record := r.chunks[e.chunk][e.offset:]
-	sizes := binary.LittleEndian.Uint32(record)
+func (r *Reader) bundle(e *entry) (key, payloads []byte) {
+	bundle := r.chunks[e.chunk][e.offset:]
+	sizes := little.Uint32(bundle)
 	keyEnd := headerSize + int(sizes>>16)
-	return record[headerSize:keyEnd], record[keyEnd : keyEnd+int(uint16(sizes))]
+	return bundle[headerSize:keyEnd], bundle[keyEnd:uint16(sizes)]
+}
+
+func appendPayloads(payloads [][]byte, list []byte) [][]byte {
+	for end := len(list) - trailerSize; end >= 0; {
+		start := end - int(little.Uint16(list[end:]))
+		payloads = append(payloads, list[start:end])
+		end = start - trailerSize
+	}
+	return payloads
 }

@@ -6,6 +6,7 @@
 package store
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -21,10 +22,16 @@ import (
 const Partitions = 256
 
 // MaxRecord is the most bytes that a key and its payload may take together.
-const MaxRecord = chunkSize - headerSize
+const MaxRecord = chunkSize - headerSize - trailerSize
 
-// A record is its payload's size, its key's size, 32 bits of the hash, the key and the payload.
-const headerSize = 2 + 2 + 4
+// Records with one key mostly come close together, and are stored as a bundle: its size, the key's
+// size, 32 bits of the hash, the key, and then each payload followed by its size.
+const (
+	headerSize  = 2 + 2 + 4
+	trailerSize = 2
+)
+
+var little = binary.LittleEndian
 
 // Store is a set of records. All writers are made and done before the first read.
 type Store struct {
@@ -67,15 +74,14 @@ func (s *Store) Close() error {
 // Writer adds records to a store.
 type Writer struct {
 	pool *Pool
-	// The first count waiting records are in no partition yet, and take used bytes of batch.
+	// The first count waiting records are in no partition yet. Each is a bundle, and they take used bytes of batch.
 	waiting     [64]waiting
 	count, used int
 	// turns counts the chunks begun.
 	turns int
 	// touched keeps the loads that warm the cache from being optimised away.
 	touched byte
-	// open is the chunk that each partition is filling.
-	open    [Partitions][]byte
+	open    [Partitions]filling
 	full    [Partitions][][]byte
 	spilled [Partitions][]extent
 	file    *scratch.File
@@ -85,6 +91,12 @@ type Writer struct {
 }
 
 const batchSize = 8 << 10
+
+// filling is the chunk that a partition is filling, with the hash and offset of its last bundle.
+type filling struct {
+	chunk      []byte
+	hash, last uint32
+}
 
 type waiting struct {
 	partition uint8
@@ -111,8 +123,9 @@ func (w *Writer) Room() []byte { return w.batch[w.used+headerSize:][:0:MaxRecord
 func (w *Writer) Commit(keySize, payloadSize int) (hash uint64) {
 	record := w.batch[w.used:]
 	hash = xxh3.Hash(record[headerSize:][:keySize])
-	binary.LittleEndian.PutUint64(record, uint64(payloadSize)|uint64(keySize)<<16|hash<<32)
-	size := headerSize + keySize + payloadSize
+	size := headerSize + keySize + payloadSize + trailerSize
+	little.PutUint64(record, uint64(size)|uint64(keySize)<<16|hash<<32)
+	little.PutUint16(record[size-trailerSize:], uint16(payloadSize))
 	w.waiting[w.count] = waiting{partition: uint8(hash >> 32 % Partitions), size: uint16(size)}
 	w.used += size
 	if w.count++; w.count == len(w.waiting) || w.used > batchSize {
@@ -126,7 +139,7 @@ func (w *Writer) Commit(keySize, payloadSize int) (hash uint64) {
 func (w *Writer) warm() {
 	var touched byte
 	for _, r := range w.waiting[:w.count] {
-		chunk := w.open[r.partition]
+		chunk := w.open[r.partition].chunk
 		if room := chunk[len(chunk):cap(chunk)]; int(r.size) <= len(room) {
 			touched += room[r.size/2] + room[r.size-1]
 		}
@@ -142,12 +155,22 @@ func (w *Writer) flush() {
 	}
 	batch := w.batch[:]
 	for _, r := range w.waiting[:w.count] {
-		chunk := w.open[r.partition]
-		if cap(chunk)-len(chunk) < int(r.size) {
-			chunk = w.turn(r.partition)
-		}
-		w.open[r.partition] = append(chunk, batch[:r.size]...)
+		bundle, f := batch[:r.size], &w.open[r.partition]
 		batch = batch[r.size:]
+		header := little.Uint64(bundle)
+		hash, keyEnd := uint32(header>>32), headerSize+int(uint16(header>>16))
+		switch last := f.chunk[f.last:]; {
+		case cap(f.chunk)-len(f.chunk) < len(bundle):
+			f.chunk, f.hash, f.last = w.turn(r.partition), hash, 0
+		case hash == f.hash && len(last) > keyEnd && bytes.Equal(last[2:keyEnd], bundle[2:keyEnd]):
+			bundle = bundle[keyEnd:]
+			little.PutUint16(last, uint16(len(last)+len(bundle)))
+		default:
+			f.hash, f.last = hash, uint32(len(f.chunk))
+		}
+		size := len(f.chunk)
+		f.chunk = f.chunk[:size+len(bundle)]
+		copy(f.chunk[size:], bundle)
 	}
 	w.used, w.count = 0, 0
 }
@@ -155,7 +178,7 @@ func (w *Writer) flush() {
 // turn puts a partition's open chunk away and returns an empty one.
 func (w *Writer) turn(partition uint8) []byte {
 	w.turns++
-	chunk := w.open[partition]
+	chunk := w.open[partition].chunk
 	if chunk == nil {
 		return w.pool.take()
 	}

@@ -73,19 +73,18 @@ func TestKeysWithOneHashStayApart(t *testing.T) {
 	defer pool.Close()
 	s := New(pool)
 	w := s.NewWriter()
-	w.Add([]byte("order-1"), nil)
-	w.flush()
-	partition := slices.IndexFunc(w.open[:], func(chunk []byte) bool { return chunk != nil })
-	forged := slices.Clone(w.open[partition])
-	forged[len(forged)-1] = '2'
-	w.open[partition] = append(w.open[partition], forged...)
-
-	var keys []string
-	if err := new(Reader).Scan(s, partition, func(key []byte, _ [][]byte) { keys = append(keys, string(key)) }); err != nil {
+	for _, key := range []string{"a1", "a1", "a2", "a21", "a2"} {
+		at := w.used
+		w.Add([]byte(key), []byte("1"))
+		little.PutUint32(w.batch[at+4:], 0)
+		w.waiting[w.count-1].partition = 0
+	}
+	got := map[string]int{}
+	if err := new(Reader).Scan(s, 0, func(key []byte, payloads [][]byte) { got[string(key)] = len(payloads) }); err != nil {
 		t.Fatal(err)
 	}
-	if want := []string{"order-1", "order-2"}; !slices.Equal(keys, want) {
-		t.Errorf("groups %q, want %q", keys, want)
+	if want := map[string]int{"a1": 2, "a2": 2, "a21": 1}; !maps.Equal(got, want) {
+		t.Errorf("groups %v, want %v", got, want)
 	}
 }
 
