@@ -70,7 +70,7 @@ func (o Origin) Unpack(ctx context.Context, file File, v Visitor) error {
 		defer r.Close()
 		u.file = r
 		if at, ok := r.(io.ReaderAt); ok && file.Size > 0 {
-			top.Plain = io.NewSectionReader(at, 0, file.Size)
+			top.Plain = io.NewSectionReader(readerAt(at), 0, file.Size)
 		}
 	}
 	top.Reader = readerFunc(u.readFile)
