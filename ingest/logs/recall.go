@@ -43,12 +43,13 @@ type stencil struct {
 	// dull is set if no values in the holes can make an event, apart from a message.
 	dull bool
 	// message is where a dull line has its message, if hasMessage says that this is a hole.
-	message    span
 	hasMessage bool
+	message    span
+	// steady are the values that are wild bytes.
+	steadyCount uint8
+	steady      [maxSteady]span
 	// silent is the message that was there, if it has no escapes and isSilent holds for it.
 	silent string
-	// steady are a dull line's values that are wild bytes.
-	steady *variable
 
 	// The line's record, as it was before describe.
 	filled field.Set
@@ -175,7 +176,7 @@ func (p *Parser) fill(s *stencil, line string) bool {
 }
 
 func (p *Parser) hasEscapedValue(s *stencil, line string) bool {
-	for v := s.full.cells; v != nil; v = v.next {
+	for _, v := range s.full.cells {
 		if strings.IndexByte(p.stencils.value(line, &v.span), '\\') >= 0 {
 			return true
 		}
@@ -185,8 +186,8 @@ func (p *Parser) hasEscapedValue(s *stencil, line string) bool {
 
 // endsSteadyValues reports whether the quote after each ends it. A wild byte may be a backslash.
 func (p *Parser) endsSteadyValues(s *stencil, line string) bool {
-	for v := s.steady; v != nil; v = v.next {
-		if octet.Byte(line, p.stencils.starts[v.last]+v.end-1) == '\\' {
+	for i := range int(s.steadyCount) {
+		if at := &s.steady[i%maxSteady]; octet.Byte(line, p.stencils.starts[at.last]+int(at.end)-1) == '\\' {
 			return false
 		}
 	}

@@ -21,10 +21,10 @@ const (
 // recipe says how the values of a line turn the event of its stencil into its own.
 type recipe struct {
 	// copies go into the event as they are.
-	copies *variable
+	copies []variable
 	// cells and constants go into the record, for the readers of roles.
-	cells     *variable
-	constants *constant
+	cells     []variable
+	constants []constant
 	roles     field.Set
 	// facts are what the readers found in the stencil's own line.
 	facts facts
@@ -33,7 +33,6 @@ type recipe struct {
 type constant struct {
 	role field.Role
 	cell
-	next *constant
 }
 
 // variable is a hole whose key has a role.
@@ -42,16 +41,10 @@ type variable struct {
 	plainness
 	// role is None if another key fills it.
 	role field.Role
-	key  *key
 	// A copy goes into a field of the parser's event, unless it has more than longest bytes.
+	longest uint16
 	into    *string
-	longest int
-	next    *variable
-}
-
-func (v variable) before(list *variable) *variable {
-	v.next = list
-	return &v
+	key     *key
 }
 
 // fullRecipe has every reader read the record r again, whose holes are at spans.
@@ -62,13 +55,13 @@ func fullRecipe(r *record, holes []value, spans []span) recipe {
 			if !r.filled.Has(role) || r.cells[role].key != h.key {
 				role = field.None
 			}
-			full.cells = variable{span: spans[i], plainness: h.key.plainness, role: role, key: h.key}.before(full.cells)
+			full.cells = append(full.cells, variable{span: spans[i], plainness: h.key.plainness, role: role, key: h.key})
 			constants &^= 1 << role
 		}
 	}
 	for ; constants != 0; constants &= constants - 1 {
 		role := field.Role(bits.TrailingZeros64(uint64(constants)))
-		full.constants = &constant{role, cell{strings.Clone(r.cells[role].value), r.cells[role].key}, full.constants}
+		full.constants = append(full.constants, constant{role, cell{strings.Clone(r.cells[role].value), r.cells[role].key}})
 	}
 	return full
 }
@@ -76,23 +69,23 @@ func fullRecipe(r *record, holes []value, spans []span) recipe {
 // quickRecipe leaves out each reader that would only copy the values of s into ev.
 func quickRecipe(s *stencil, ev *event.Event) recipe {
 	quick := recipe{roles: reread &^ skippableRoles}
-	for v := s.full.cells; v != nil; v = v.next {
+	for _, v := range s.full.cells {
 		for _, roles := range [...]field.Set{idRoles, moneyRoles, writerRoles} {
 			if roles.Has(v.role) && v.asCopy(ev, s.filled).into == nil {
 				quick.roles |= roles
 			}
 		}
 	}
-	for v := s.full.cells; v != nil; v = v.next {
+	for _, v := range s.full.cells {
 		if v.role == field.None || quick.roles.Has(v.role) {
-			quick.cells = v.before(quick.cells)
+			quick.cells = append(quick.cells, v)
 		} else {
-			quick.copies = v.asCopy(ev, s.filled).before(quick.copies)
+			quick.copies = append(quick.copies, v.asCopy(ev, s.filled))
 		}
 	}
-	for c := s.full.constants; c != nil; c = c.next {
+	for _, c := range s.full.constants {
 		if quick.roles.Has(c.role) {
-			quick.constants = &constant{c.role, c.cell, quick.constants}
+			quick.constants = append(quick.constants, c)
 		}
 	}
 	return quick
@@ -101,7 +94,7 @@ func quickRecipe(s *stencil, ev *event.Event) recipe {
 // asCopy sets the field of ev that the reader of v's role gives an ordinary value as it is, in
 // a record with the filled roles. It sets none where the reader has more to decide.
 func (v variable) asCopy(ev *event.Event, filled field.Set) variable {
-	v.longest = math.MaxInt
+	v.longest = math.MaxUint16
 	switch v.role {
 	case field.RequestID:
 		v.into = &ev.RequestID
@@ -147,31 +140,35 @@ func (p *Parser) prepare(s *stencil, r *recipe, line string) bool {
 // loops stay in registers.
 func (p *Parser) putValues(r *recipe, line string) (plain bool) {
 	plain = true
-	for v := r.copies; v != nil; v = v.next {
+	for list, i := r.copies, 0; i < len(list); i++ {
+		v := &list[i]
 		value := p.stencils.value(line, &v.span)
-		if *v.into = value; !v.isPlainly(value) || len(value) > v.longest {
+		if *v.into = value; !v.isPlainly(value) || len(value) > int(v.longest) {
 			plain = false
 		}
 	}
-	for v := r.cells; v != nil; v = v.next {
+	for list, i := r.cells, 0; i < len(list); i++ {
+		v := &list[i]
 		value := p.stencils.value(line, &v.span)
 		if p.cells[v.role&63] = (cell{value, v.key}); !v.isPlainly(value) {
 			plain = false
 		}
 	}
-	for c := r.constants; c != nil; c = c.next {
-		p.cells[c.role&63] = c.cell
+	for list, i := r.constants, 0; i < len(list); i++ {
+		p.cells[list[i].role&63] = list[i].cell
 	}
 	return plain
 }
 
 func (p *Parser) areOrdinary(r *recipe, line string) bool {
-	for v := r.copies; v != nil; v = v.next {
-		if value := *v.into; len(value) > v.longest || !v.isPlainly(value) && (!v.key.isOrdinary(value) || leads[value[0]]&quoteLead != 0) {
+	for i := range r.copies {
+		v := &r.copies[i]
+		if value := *v.into; len(value) > int(v.longest) || !v.isPlainly(value) && (!v.key.isOrdinary(value) || leads[value[0]]&quoteLead != 0) {
 			return false
 		}
 	}
-	for v := r.cells; v != nil; v = v.next {
+	for i := range r.cells {
+		v := &r.cells[i]
 		if value := p.stencils.value(line, &v.span); !v.isPlainly(value) && !v.key.isOrdinary(value) {
 			return false
 		}

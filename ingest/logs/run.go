@@ -3,6 +3,7 @@ package logs
 import (
 	"encoding/binary"
 	"strings"
+	"unsafe"
 
 	"github.com/retrylens/retrylens/ingest/logs/field"
 )
@@ -18,16 +19,15 @@ const quadSize = 32
 
 // quad is four words of a run. A word of a line fits if, less least, it has no bit of mask.
 // Only a byte that does not fit borrows from the next.
-type quad struct {
-	least, mask [4]uint64
-	// A list compiles to a shorter loop than a slice does.
-	next *quad
-}
+type quad struct{ least, mask [4]uint64 }
+
+// next returns the quad after q, which must have one. An index would take a third more instructions.
+func (q *quad) next() *quad { return (*quad)(unsafe.Add(unsafe.Pointer(q), unsafe.Sizeof(*q))) }
 
 var le = binary.LittleEndian
 
-// quadsOf returns the first quad of a run.
-func quadsOf(run string) quad {
+// quadsOf returns at least one quad.
+func quadsOf(run string) []quad {
 	quads := make([]quad, max(len(run)-1, 0)/quadSize+1)
 	for i := range len(run) {
 		least, mask := run[i], byte(0xFF)
@@ -38,15 +38,15 @@ func quadsOf(run string) quad {
 		q.least[word] |= uint64(least) << shift
 		q.mask[word] |= uint64(mask) << shift
 	}
-	for i := range quads[1:] {
-		quads[i].next = &quads[i+1]
-	}
-	return quads[0]
+	return quads
 }
 
 // steadyRoles are those whose values often have one width throughout a log. They are few,
 // because all stencils are made again when one turns out not to.
 const steadyRoles = ids | 1<<field.Time | 1<<field.StartTime | 1<<field.Instance | 1<<field.Machine
+
+// maxSteady is the most values of one stencil that are wild bytes.
+const maxSteady = 8
 
 // unsteady is the outline of a key whose values differ in theirs.
 const unsteady = "unsteady"
@@ -100,10 +100,10 @@ func runsOf(subject string, offset int, holes []value) (runs []run, spans []span
 	start := 0
 	for _, h := range holes {
 		text.WriteString(subject[start+text.Len() : offset+h.start])
-		at := span{first: uint8(len(runs)), last: uint8(len(runs)), start: text.Len()}
-		if h.isSteady() {
+		at := span{first: uint8(len(runs)), last: uint8(len(runs)), start: uint16(text.Len())}
+		if h.isSteady() && len(spans)-len(runs) < maxSteady {
 			text.WriteString(h.key.outline)
-			at.end = text.Len()
+			at.end = uint16(text.Len())
 		} else {
 			runs = append(runs, run{text.String(), h.kind, start})
 			text.Reset()

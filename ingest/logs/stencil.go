@@ -42,14 +42,14 @@ type node struct {
 	ways *[256]*node
 	at   int
 
-	size int
-	hole holeKind
+	quads *quad
+	size  int
+	hole  holeKind
 	// index counts the runs before this one.
 	index   uint8
 	next    *node
 	stencil *stencil
 
-	first quad
 	// run is the text of the quads. A fork has one of its runs.
 	run string
 }
@@ -66,12 +66,12 @@ type matcher struct {
 // span is where a value is in a line, counted from the starts of two runs.
 type span struct {
 	first, last uint8
-	start, end  int
+	start, end  uint16
 }
 
 // value returns a span of the line that was matched last.
 func (m *matcher) value(line string, at *span) string {
-	return octet.Slice(line, m.starts[at.first]+at.start, m.starts[at.last]+at.end)
+	return octet.Slice(line, m.starts[at.first]+int(at.start), m.starts[at.last]+int(at.end))
 }
 
 // match returns the stencil that fits the rest of a line at text[i], and where the line ends
@@ -113,13 +113,13 @@ func (m *matcher) follow(place *node, text string, i int) (_ *node, at int, ende
 		if start > limit {
 			return place, i, false
 		}
-		for q, at := &n.first, i; ; at += quadSize {
+		for q, at := n.quads, i; ; q = q.next() {
 			w := octet.Four(text, at)
 			if (le.Uint64(w[:])-q.least[0])&q.mask[0]|(le.Uint64(w[8:])-q.least[1])&q.mask[1]|
 				(le.Uint64(w[16:])-q.least[2])&q.mask[2]|(le.Uint64(w[24:])-q.least[3])&q.mask[3] != 0 {
 				return place, i, false
 			}
-			if q = q.next; q == nil {
+			if at += quadSize; at >= start {
 				break
 			}
 		}
@@ -184,7 +184,7 @@ func (all *stencils) add(place **node, run string, hole holeKind) *node {
 	if nearest.ways == nil && nearest != deadEnd && nearest.run == run {
 		return nearest
 	}
-	added := &node{run: strings.Clone(run), size: len(run), first: quadsOf(run), hole: hole, next: deadEnd}
+	added := &node{run: strings.Clone(run), size: len(run), quads: &quadsOf(run)[0], hole: hole, next: deadEnd}
 	all.size += nodeSize + 2*len(run)
 	if nearest == deadEnd {
 		*place = added

@@ -96,7 +96,7 @@ func (t *tutor) see(p *Parser, body string) {
 		return
 	}
 	holes := t.holes(body)
-	if len(holes) == 0 && !p.prefixed || len(holes) >= maxHoles {
+	if len(holes) == 0 && !p.prefixed || len(holes) >= maxHoles || len(p.text) > 2*maxStencilText {
 		return
 	}
 	if !outline(body, holes) {
@@ -171,8 +171,9 @@ func (t *tutor) stencil(verdict Verdict, body string, holes []value, spans []spa
 		s.event.Digest = 0
 	}
 	for i, h := range holes {
-		if h.isSteady() {
-			s.steady = &variable{span: spans[i], next: s.steady}
+		if at := spans[i]; at.first == at.last {
+			s.steady[s.steadyCount] = at
+			s.steadyCount++
 		}
 		if text := body[h.start:h.end]; h.key.Role == field.Message && !s.hasMessage {
 			if s.message, s.hasMessage = spans[i], true; !h.escaped && t.parser.isSilent(text) {
