@@ -58,7 +58,7 @@ type Analysis struct {
 
 // New returns an empty analysis, which must be closed.
 func New(opts Options) *Analysis {
-	pool := store.NewPool(opts.Memory, opts.Abort)
+	pool := store.NewPool(opts.Memory, opts.Workers, opts.Abort)
 	return &Analysis{
 		opts: opts, pool: pool, requests: store.New(pool), keyed: store.New(pool), carriers: store.New(pool),
 		table: newSiteTable(),
@@ -132,7 +132,7 @@ func (a *Analysis) eachPartition(ctx context.Context, visit func(worker, partiti
 		group.Go(func() error {
 			for ctx.Err() == nil {
 				partition := int(taken.Add(1)) - 1
-				if partition >= store.Partitions {
+				if partition >= a.pool.Partitions() {
 					return nil
 				}
 				if err := visit(worker, partition); err != nil {

@@ -1,17 +1,22 @@
 package store
 
-import "sync"
+import (
+	"math/bits"
+	"sync"
+)
 
 const (
 	chunkSize = 16 << 10
 	// slabSize is how much memory a pool asks for at a time.
-	slabSize = 1 << 20
+	slabSize      = 1 << 20
+	maxPartitions = 256
 )
 
 // Pool hands out the memory of the stores that share a budget. Chunks that one store has
 // been read out of are written again by the next, so two groupings need the memory of one.
 type Pool struct {
-	fail func(error)
+	fail       func(error)
+	partitions int
 
 	mu       sync.Mutex
 	free     [][]byte
@@ -22,9 +27,21 @@ type Pool struct {
 	busy bool
 }
 
-// NewPool returns a pool that holds about budget bytes of records in memory. fail is called,
-// from any goroutine, each time that records are lost because they could not be spilled.
-func NewPool(budget int64, fail func(error)) *Pool { return &Pool{room: budget, fail: fail} }
+// NewPool returns a pool that holds about budget bytes of records in memory, for a number of
+// readers. fail is called, from any goroutine, each time that records are lost because they could not be spilled.
+func NewPool(budget int64, readers int, fail func(error)) *Pool {
+	// Fewer partitions are quicker to write and to count by time. But each reader loads a whole
+	// one beyond the budget, which a small budget has no room for.
+	const perReader, ampleBudget = 16, 512 << 20
+	p := &Pool{room: budget, fail: fail, partitions: maxPartitions}
+	if budget >= ampleBudget {
+		p.partitions = min(perReader<<bits.Len(uint(readers-1)), maxPartitions)
+	}
+	return p
+}
+
+// Partitions returns the number of parts that the pool's stores are read in.
+func (p *Pool) Partitions() int { return p.partitions }
 
 // Close gives the memory back, in the background since that takes as long as writing a
 // report. Nothing that was read from the pool's stores may be used after it.
@@ -38,7 +55,7 @@ func (p *Pool) Close() {
 }
 
 // WriterSize is the memory that one writer needs however small the budget.
-const WriterSize = Partitions * chunkSize
+const WriterSize = maxPartitions * chunkSize
 
 func (p *Pool) take() []byte {
 	p.mu.Lock()

@@ -65,7 +65,13 @@ func (r *Reader) read(s *Store, partition int, visit Visitor) (inMemory int, err
 	}
 	r.index()
 	r.group()
+	warmed := -1
 	for _, name := range r.heads {
+		// The heads are in the order of the chunks, which have left the nearest caches again.
+		if chunk := int(r.entries[name-1].chunk); chunk != warmed {
+			r.warm(r.chunks[chunk])
+			warmed = chunk
+		}
 		for name != 0 {
 			var key []byte
 			key, name = r.gather(name)
@@ -114,16 +120,20 @@ func (r *Reader) loadSpilled(s *Store, partition int) error {
 	return nil
 }
 
+// warm brings a chunk into the cache at once. Each size in it says where the next is, so walking
+// them would wait for memory at every step, but these loads do not depend on each other.
+func (r *Reader) warm(chunk []byte) {
+	var touched byte
+	for offset := 0; offset < len(chunk); offset += cacheLine {
+		touched += chunk[offset]
+	}
+	r.touched = touched
+}
+
 func (r *Reader) index() {
 	r.entries = r.entries[:0]
 	for i, chunk := range r.chunks {
-		// Each header says where the next is, so walking them would wait for memory at every
-		// step. These loads do not depend on each other, and bring the chunk in at once.
-		var touched byte
-		for offset := 0; offset < len(chunk); offset += cacheLine {
-			touched += chunk[offset]
-		}
-		r.touched = touched
+		r.warm(chunk)
 		for offset := 0; offset < len(chunk); {
 			header := little.Uint64(chunk[offset:])
 			r.entries = append(r.entries, entry{chunk: uint32(i), offset: uint32(offset), hash: uint32(header >> 32)})

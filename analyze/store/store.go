@@ -17,10 +17,6 @@ import (
 	"github.com/retrylens/retrylens/internal/scratch"
 )
 
-// Partitions is the number of parts that a store is read in. With it, a partition of the
-// usual input fits a core's cache.
-const Partitions = 256
-
 // MaxRecord is the most bytes that a key and its payload may take together.
 const MaxRecord = chunkSize - headerSize - trailerSize
 
@@ -45,7 +41,7 @@ func New(pool *Pool) *Store { return &Store{pool: pool} }
 
 // NewWriter returns a writer for one goroutine. It is not safe for concurrent use.
 func (s *Store) NewWriter() *Writer {
-	w := &Writer{pool: s.pool}
+	w := &Writer{pool: s.pool, partitionMask: uint8(s.pool.partitions - 1)}
 	s.writers = append(s.writers, w)
 	return w
 }
@@ -73,7 +69,8 @@ func (s *Store) Close() error {
 
 // Writer adds records to a store.
 type Writer struct {
-	pool *Pool
+	pool          *Pool
+	partitionMask uint8
 	// The first count waiting records are in no partition yet. Each is a bundle, and they take used bytes of batch.
 	waiting     [64]waiting
 	count, used int
@@ -81,9 +78,9 @@ type Writer struct {
 	turns int
 	// touched keeps the loads that warm the cache from being optimised away.
 	touched byte
-	open    [Partitions]filling
-	full    [Partitions][][]byte
-	spilled [Partitions][]extent
+	open    [maxPartitions]filling
+	full    [maxPartitions][][]byte
+	spilled [maxPartitions][]extent
 	file    *scratch.File
 	written int64
 	err     error
@@ -126,7 +123,7 @@ func (w *Writer) Commit(keySize, payloadSize int) (hash uint64) {
 	size := headerSize + keySize + payloadSize + trailerSize
 	little.PutUint64(record, uint64(size)|uint64(keySize)<<16|hash<<32)
 	little.PutUint16(record[size-trailerSize:], uint16(payloadSize))
-	w.waiting[w.count] = waiting{partition: uint8(hash >> 32 % Partitions), size: uint16(size)}
+	w.waiting[w.count] = waiting{partition: uint8(hash>>32) & w.partitionMask, size: uint16(size)}
 	w.used += size
 	if w.count++; w.count == len(w.waiting) || w.used > batchSize {
 		w.flush()
@@ -150,7 +147,7 @@ func (w *Writer) warm() {
 // flush moves the batch to the partitions.
 func (w *Writer) flush() {
 	// The first chunks have no pages yet, and reading one before writing it faults twice.
-	if w.turns > 2*Partitions {
+	if w.turns > 2*int(w.partitionMask) {
 		w.warm()
 	}
 	batch := w.batch[:]

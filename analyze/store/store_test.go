@@ -32,14 +32,14 @@ func TestGroupsAreTheSameWithAnyBudget(t *testing.T) {
 	for _, budget := range []int64{0, 10 << 20, 1 << 30} {
 		dir := t.TempDir()
 		t.Setenv("TMPDIR", dir)
-		pool := NewPool(budget, func(err error) { t.Error(err) })
+		pool := NewPool(budget, 1, func(err error) { t.Error(err) })
 		s := New(pool)
 		want, got := fill(s), map[string][]string{}
 		if spilled := s.writers[0].file != nil; spilled != (budget < 1<<30) {
 			t.Errorf("budget %d: spilled = %v", budget, spilled)
 		}
 		var r Reader
-		for partition := range Partitions {
+		for partition := range pool.Partitions() {
 			err := r.Drain(s, partition, func(key []byte, payloads [][]byte) {
 				if got[string(key)] != nil {
 					t.Errorf("key %s came in two groups", key)
@@ -69,7 +69,7 @@ func TestGroupsAreTheSameWithAnyBudget(t *testing.T) {
 }
 
 func TestKeysWithOneHashStayApart(t *testing.T) {
-	pool := NewPool(1<<20, func(err error) { t.Error(err) })
+	pool := NewPool(1<<20, 1, func(err error) { t.Error(err) })
 	defer pool.Close()
 	s := New(pool)
 	w := s.NewWriter()
@@ -94,7 +94,7 @@ func TestAFailureToSpillIsReported(t *testing.T) {
 	}
 	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
 	var err error
-	pool := NewPool(0, func(cause error) { err = cause })
+	pool := NewPool(0, 1, func(cause error) { err = cause })
 	defer pool.Close()
 	fill(New(pool))
 	if err == nil || !strings.Contains(err.Error(), "--memory") {
