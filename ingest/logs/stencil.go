@@ -127,7 +127,8 @@ func (m *matcher) follow(place *node, text string, i int) (_ *node, at int, ende
 		switch n.hole {
 		case stringHole:
 			for {
-				if flags := octet.Below(octet.At(text, i), '"'+1); flags == 0 {
+				// With this bit flipped, the quote comes right after the control bytes.
+				if flags := octet.Below(octet.At(text, i)^octet.Each*('"'^' '), ' '+1); flags == 0 {
 					i += 8
 				} else if i += octet.First(flags); octet.Byte(text, i) == '"' && (octet.Byte(text, i-1) != '\\' || backslashesBefore(text, i)%2 == 0) {
 					break
