@@ -75,7 +75,7 @@ func (a *Analysis) Close() error {
 func (a *Analysis) NewSink() event.Sink {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	in := &intake{sites: a.table, writer: a.requests.NewWriter(), keys: keyNoter{writer: a.carriers.NewWriter()}}
+	in := &intake{sites: a.table, writer: a.requests.NewWriter(), carriers: a.carriers.NewWriter()}
 	a.intakes = append(a.intakes, in)
 	return in
 }

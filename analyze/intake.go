@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"encoding/binary"
 	"net/http"
 
 	"github.com/retrylens/retrylens/analyze/store"
@@ -13,11 +12,13 @@ import (
 type intake struct {
 	sites    *siteTable
 	writer   *store.Writer
-	keys     keyNoter
+	carriers *store.Writer
 	finder   siteFinder
 	censuses []census
 	// named holds the hashes of instances whose names the site table already has.
 	named [1024]uint64
+	// id is reused for the keys that are made of several values.
+	id []byte
 }
 
 // Add implements event.Sink.
@@ -28,10 +29,11 @@ func (in *intake) Add(ev *event.Event) {
 	}
 	outcome := outcomeOf(ev.Status, ev.Failure, ev.Succeeded)
 	in.censuses[id].count(ev, outcome)
-	key := appendRequestKey(in.writer.Room(), ev)
-	payload := appendRecord(key[len(key):], ev, id, in.instanceOf(ev), outcome)
-	if hash := in.writer.Commit(len(key), len(payload)); ev.BusinessKey != "" {
-		in.keys.note(clip(ev.BusinessKey), hash)
+	key := in.requestKey(ev)
+	room, previous := in.writer.Reserve(key, mostPacked(ev))
+	in.writer.Commit(len(appendRecord(room[:0], ev, id, in.instanceOf(ev), outcome)))
+	if ev.BusinessKey != "" && (previous == nil || packed(previous).businessKey() != ev.BusinessKey) {
+		noteCarrier(in.carriers, clip(ev.BusinessKey), key.Hash)
 	}
 }
 
@@ -116,20 +118,28 @@ const (
 	byInstance
 )
 
-func appendRequestKey(key []byte, ev *event.Event) []byte {
+func (by grouping) key(id string) store.Key { return store.NewKey(byte(by), id) }
+
+// storeKey takes a key as a store.Visitor gets it.
+func storeKey(key []byte) store.Key { return grouping(key[0]).key(view(key[1:])) }
+
+func (in *intake) requestKey(ev *event.Event) store.Key {
+	var by grouping
 	switch {
 	case ev.RequestID != "":
-		return append(append(key, byte(byRequest)), clip(ev.RequestID)...)
+		return byRequest.key(clip(ev.RequestID))
 	case ev.TraceID != "":
-		return append(append(key, byte(byRequest)), clip(ev.TraceID)...)
+		return byRequest.key(clip(ev.TraceID))
 	case ev.Layer == event.Proxy || ev.Direction == event.Inbound && ev.Thread == "" && ev.BusinessKey == "":
-		return binary.LittleEndian.AppendUint32(append(key, byte(byLine)), ev.Digest)
+		by, in.id = byLine, little.AppendUint32(in.id[:0], ev.Digest)
 	case ev.Thread != "":
-		return appendText(appendText(appendText(append(key, byte(byThread)), ev.Caller), ev.Instance), ev.Thread)
+		by, in.id = byThread, appendText(appendText(appendText(in.id[:0], ev.Caller), ev.Instance), ev.Thread)
 	case ev.BusinessKey != "":
-		return append(append(key, byte(byBusinessKey)), clip(ev.BusinessKey)...)
+		return byBusinessKey.key(clip(ev.BusinessKey))
 	case ev.IdempotencyKey != "":
-		return append(append(key, byte(byIdempotencyKey)), clip(ev.IdempotencyKey)...)
+		return byIdempotencyKey.key(clip(ev.IdempotencyKey))
+	default:
+		by, in.id = byInstance, appendText(appendText(in.id[:0], ev.Caller), ev.Instance)
 	}
-	return appendText(appendText(append(key, byte(byInstance)), ev.Caller), ev.Instance)
+	return by.key(view(in.id))
 }

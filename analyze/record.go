@@ -80,6 +80,13 @@ const maxElapsed = 30 * 24 * time.Hour
 
 var little = binary.LittleEndian
 
+// mostPacked bounds the size of ev's record.
+func mostPacked(ev *event.Event) int {
+	const texts = 6
+	return atKey + numberParts*binary.MaxVarintLen64 + texts +
+		min(len(ev.BusinessKey)+len(ev.IdempotencyKey)+len(ev.ResultID)+len(ev.Amount)+len(ev.Currency)+len(ev.Upstream), texts*maxText)
+}
+
 func appendRecord(b []byte, ev *event.Event, site, instance uint32, outcome Outcome) []byte {
 	b = append(b, make([]byte, atKey)...)
 	b = appendText(b, ev.BusinessKey)

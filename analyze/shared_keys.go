@@ -15,24 +15,12 @@ import (
 // Most business keys occur in one request only. Their calls are together after the first
 // grouping, and are finished there. This file tells those keys from the shared ones.
 
-// keyNoter stores the pairs of business key and group that one intake sees.
-type keyNoter struct {
-	writer *store.Writer
-	// noted spares storing a pair for each line of a request.
-	noted [512]uint64
+// noteCarrier stores that a group carries a business key. Both are known by their hashes alone.
+func noteCarrier(carriers *store.Writer, businessKey string, groupHash uint64) {
+	keyHash := xxh3.HashString(businessKey)
+	room, _ := carriers.Reserve(store.Key{Hash: keyHash}, 4+8)
+	carriers.Commit(len(little.AppendUint64(little.AppendUint32(room[:0], uint32(keyHash)), groupHash)))
 }
-
-func (n *keyNoter) note(businessKey string, groupHash uint64) {
-	keyHash := hashKey(businessKey)
-	pair := groupHash ^ uint64(keyHash)
-	if slot := &n.noted[pair%uint64(len(n.noted))]; *slot != pair {
-		*slot = pair
-		record := little.AppendUint32(n.writer.Room(), keyHash)
-		n.writer.Commit(len(record), len(little.AppendUint64(record, groupHash))-len(record))
-	}
-}
-
-func hashKey(businessKey string) uint32 { return uint32(xxh3.HashString(businessKey)) }
 
 // sharedKeys is a filter that holds every business key of two or more groups, and by chance
 // a few others. Its size follows their number, so that it mostly stays in the cache.
@@ -52,16 +40,16 @@ func (s sharedKeys) place(keyHash uint32) (word *uint64, mask uint64) {
 }
 
 func (s sharedKeys) mayHold(businessKey string) bool {
-	word, mask := s.place(hashKey(businessKey))
+	word, mask := s.place(uint32(xxh3.HashString(businessKey)))
 	return *word&mask != 0
 }
 
 func (a *Analysis) findSharedKeys(ctx context.Context) (sharedKeys, error) {
 	readers, found := make([]store.Reader, a.opts.Workers), make([][]uint32, a.opts.Workers)
 	err := a.eachPartition(ctx, func(i, partition int) error {
-		return readers[i].Drain(a.carriers, partition, func(keyHash []byte, groups [][]byte) {
+		return readers[i].Drain(a.carriers, partition, func(_ []byte, groups [][]byte) {
 			if slices.ContainsFunc(groups[1:], func(group []byte) bool { return !bytes.Equal(group, groups[0]) }) {
-				found[i] = append(found[i], little.Uint32(keyHash))
+				found[i] = append(found[i], little.Uint32(groups[0]))
 			}
 		})
 	})
@@ -93,7 +81,7 @@ func (w *worker) owns(businessKey string) bool {
 // forward hands w.payload to the second grouping, under w.key.
 func (w *worker) forward() {
 	if grouping(w.key[0]) != byBusinessKey || !w.owns(view(w.key[1:])) {
-		w.keyed.Add(w.key, w.payload)
+		w.keyed.Add(storeKey(w.key), w.payload)
 		return
 	}
 	own := &w.own

@@ -42,7 +42,7 @@ func (a *Analysis) Follow(ctx context.Context, id string) error {
 		return readers[worker].Drain(a.requests, partition, func(key []byte, group [][]byte) {
 			if s.concerns(a.table, key, group) {
 				for _, p := range group {
-					writers[worker].Add(key, p)
+					writers[worker].Add(storeKey(key), p)
 				}
 			}
 		})

@@ -32,7 +32,7 @@ type Pool struct {
 func NewPool(budget int64, readers int, fail func(error)) *Pool {
 	// Fewer partitions are quicker to write and to count by time. But each reader loads a whole
 	// one beyond the budget, which a small budget has no room for.
-	const perReader, ampleBudget = 16, 512 << 20
+	const perReader, ampleBudget = 32, 512 << 20
 	p := &Pool{room: budget, fail: fail, partitions: maxPartitions}
 	if budget >= ampleBudget {
 		p.partitions = min(perReader<<bits.Len(uint(readers-1)), maxPartitions)

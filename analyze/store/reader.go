@@ -51,7 +51,6 @@ func (r *Reader) Drain(s *Store, partition int, visit Visitor) error {
 }
 
 func (r *Reader) read(s *Store, partition int, visit Visitor) (inMemory int, err error) {
-	s.endWriting()
 	r.chunks = r.chunks[:0]
 	for _, w := range s.writers {
 		r.chunks = append(r.chunks, w.full[partition]...)

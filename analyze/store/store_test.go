@@ -22,7 +22,7 @@ func fill(s *Store) map[string][]string {
 			key = "hot"
 		}
 		payload := fmt.Sprint(i, strings.Repeat("x", random.IntN(400)))
-		writers[i%2].Add([]byte(key), []byte(payload))
+		writers[i%2].Add(NewKey(key[0], key[1:]), []byte(payload))
 		want[key] = append(want[key], payload)
 	}
 	return want
@@ -73,17 +73,14 @@ func TestKeysWithOneHashStayApart(t *testing.T) {
 	defer pool.Close()
 	s := New(pool)
 	w := s.NewWriter()
-	for _, key := range []string{"a1", "a1", "a2", "a21", "a2"} {
-		at := w.used
-		w.Add([]byte(key), []byte("1"))
-		little.PutUint32(w.batch[at+4:], 0)
-		w.waiting[w.count-1].partition = 0
+	for _, key := range []Key{{'a', "1", 0}, {'a', "1", 0}, {'a', "2", 0}, {'b', "2", 0}, {'b', "21", 0}, {'b', "2", 0}} {
+		w.Add(key, []byte("1"))
 	}
 	got := map[string]int{}
 	if err := new(Reader).Scan(s, 0, func(key []byte, payloads [][]byte) { got[string(key)] = len(payloads) }); err != nil {
 		t.Fatal(err)
 	}
-	if want := map[string]int{"a1": 2, "a2": 2, "a21": 1}; !maps.Equal(got, want) {
+	if want := map[string]int{"a1": 2, "a2": 1, "b2": 2, "b21": 1}; !maps.Equal(got, want) {
 		t.Errorf("groups %v, want %v", got, want)
 	}
 }
