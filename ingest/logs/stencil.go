@@ -89,7 +89,7 @@ func (m *matcher) matchOthers(n *node, text string, i int) (_ *stencil, end int)
 	if n.ways == nil {
 		return nil, 0
 	}
-	chosen, other := n.way(text[i:len(text)-overrun]), n.ways[wild]
+	chosen, other := n.choice(text, i), n.ways[wild]
 	if s, end := m.matchOthers(chosen, text, i); s != nil || chosen == other || other == deadEnd {
 		return s, end
 	}
@@ -103,11 +103,7 @@ func (m *matcher) follow(place *node, text string, i int) (_ *node, at int, ende
 	for {
 		n := place
 		for n.ways != nil {
-			if i+n.at < limit {
-				n = n.ways[octet.Byte(text, i+n.at)]
-			} else {
-				n = n.ways[wild]
-			}
+			n = n.choice(text, i)
 		}
 		start := i + n.size
 		if start > limit {
@@ -163,6 +159,14 @@ func (m *matcher) follow(place *node, text string, i int) (_ *node, at int, ende
 		}
 		place = n.next
 	}
+}
+
+// choice is way for a line that goes on at text[i].
+func (n *node) choice(text string, i int) *node {
+	if i+n.at >= len(text)-overrun {
+		return n.ways[wild]
+	}
+	return n.ways[octet.Byte(text, i+n.at)]
 }
 
 // way returns what a fork chooses for text. The way for wild is also that for a run which ends

@@ -118,6 +118,20 @@ func TestStatementsGetStencils(t *testing.T) {
 	}
 }
 
+func TestKnownLinesCanBeCutAnywhere(t *testing.T) {
+	l := newLearner()
+	for _, record := range statements {
+		l.compare(t, record, nil)
+	}
+	for _, record := range statements {
+		for end := range record {
+			if rest, _ := l.ParseKnown(record[:end], event.Pos{}, new(Known)); rest != record[:end] {
+				t.Errorf("read %s", record[:end])
+			}
+		}
+	}
+}
+
 // No byte in place of one of a line's own, such as a backslash at the end of an id, gets past its stencil.
 func TestEveryByteOfAStencilIsChecked(t *testing.T) {
 	for _, record := range statements {
