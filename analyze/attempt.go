@@ -42,6 +42,9 @@ type Figures struct {
 	// Elapsed, RetryAfter and Timeout are event.Unset where they are not logged.
 	Elapsed, RetryAfter, Timeout time.Duration
 
+	// Total is as in event.Event.
+	Total uint32
+
 	// planned is the logged wait after this attempt, or event.Unset.
 	planned time.Duration
 	// logged is the log's own counter, from 1; 0 if it has none.

@@ -108,7 +108,7 @@ func (d *draft) absorb(r *record) {
 	if r.site.inbound || r.site.kind != event.Start && r.Outcome != Unknown {
 		d.ResultID = cmp.Or(d.ResultID, r.resultID)
 	}
-	d.Amount, d.Currency = cmp.Or(d.Amount, r.amount), cmp.Or(d.Currency, r.currency)
+	d.Amount, d.Currency, d.Total = cmp.Or(d.Amount, r.amount), cmp.Or(d.Currency, r.currency), cmp.Or(d.Total, r.total)
 	d.Instance, d.Upstream = cmp.Or(d.Instance, r.instance), cmp.Or(d.Upstream, r.upstream)
 	d.gauges = gauges{max(d.poolActive, r.poolActive), max(d.poolPending, r.poolPending), max(d.poolMax, r.poolMax), max(d.breaker, r.breaker)}
 	d.learnResult(r.Result)

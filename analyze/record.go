@@ -64,6 +64,7 @@ const (
 	partTrace
 	partSpan
 	partParent
+	partTotal
 	numberParts
 )
 
@@ -118,6 +119,9 @@ func appendRecord(b []byte, ev *event.Event, site, instance uint32, outcome Outc
 	hashed(partTrace, ev.TraceID)
 	hashed(partSpan, ev.SpanID)
 	hashed(partParent, ev.ParentID)
+	if ev.Total != 0 {
+		number(partTotal, int64(ev.Total))
+	}
 	text(partIdempotencyKey, ev.IdempotencyKey)
 	text(partResultID, ev.ResultID)
 	text(partAmount, ev.Amount)
@@ -208,7 +212,7 @@ type record struct {
 	// number counts from 1; 0 if the record has no counter.
 	number int
 	Result
-	digest, wording                    uint32
+	digest, wording, total             uint32
 	elapsed, wait, retryAfter, timeout time.Duration
 	trace, span, parent                uint64
 	gauges
@@ -252,6 +256,7 @@ func (r *record) unpack(p packed, table *siteTable, locate Locator) {
 	}
 	r.target = target{p.path(), uint32(numbers[partQuery])}
 	r.wait, r.retryAfter, r.timeout = time.Duration(numbers[partWait]), time.Duration(numbers[partRetryAfter]), time.Duration(numbers[partTimeout])
+	r.total = uint32(numbers[partTotal])
 	r.gauges = gauges{int32(numbers[partPoolActive]), int32(numbers[partPoolPending]), int32(numbers[partPoolMax]), event.Breaker(p[atFlags] >> breakerShift)}
 	r.trace, r.span, r.parent = uint64(numbers[partTrace]), uint64(numbers[partSpan]), uint64(numbers[partParent])
 	r.Outcome = outcomeOf(r.Status, r.Failure, s.succeeded)

@@ -88,6 +88,10 @@ func noteDuplicate(t *Tally, repeat []analyze.Execution) {
 	default:
 		return
 	}
+	if l.Confidence == Confirmed && differInTotals(acted) {
+		l.Confidence = Possible
+		t.Add("totals", 1)
+	}
 	if l.Confidence != Unlikely {
 		repeat = slices.DeleteFunc(slices.Clone(repeat), func(e analyze.Execution) bool {
 			return e.Certainty() == analyze.UnlikelyActed || e.Certainty() == analyze.Unlogged && unanswered == 0
@@ -107,6 +111,20 @@ func withinOneRequest(acted []analyze.Execution) bool {
 		if previous := acted[i]; e.Call == previous.Call || previous.Outcome != analyze.Success || !e.Call.SameRequest(previous.Call) {
 			return false
 		}
+	}
+	return true
+}
+
+// differInTotals reports whether each execution is a call with a total of its own. If that is
+// the amount, they are different payments.
+func differInTotals(acted []analyze.Execution) bool {
+	seen := map[uint32]bool{0: true}
+	for _, e := range acted {
+		total := e.Call.First().Total
+		if seen[total] {
+			return false
+		}
+		seen[total] = true
 	}
 	return true
 }
@@ -166,6 +184,9 @@ func duplicateFinding(t *Tally) Finding {
 		lacks := "the dependency's own record of the attempts that got no answer"
 		if t.Sum("paths") > 0 {
 			lacks = "whether the different ids in their paths stand for one payment"
+		}
+		if t.Sum("totals") > 0 {
+			lacks = "whether their differing `total` or `price` is the amount: log a currency, or use --field amount=NAME"
 		}
 		if t.Sum("common") > 0 {
 			lacks = "what tells the calls of one request apart, since many keys show this: map it with --field item=NAME, or set `repeatable`"

@@ -73,6 +73,8 @@ type Event struct {
 	Status Status
 
 	PoolActive, PoolPending, PoolMax int32
+	// Total is a hash of a total or price that has no currency, and so may or may not be money; 0 if there is none.
+	Total uint32
 
 	// RequestID is also where a job id or another id that spans the attempts goes.
 	RequestID, TraceID, SpanID, ParentID string

@@ -3,6 +3,8 @@ package logs
 import (
 	"strings"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/retrylens/retrylens/ingest/logs/field"
 )
 
@@ -32,10 +34,16 @@ func (p *Parser) readIDs() {
 
 func (p *Parser) readMoney() {
 	ev := &p.event
-	ev.Currency = p.value(field.Currency)
-	if p.vague(field.Amount) && ev.Currency == "" { // a total of anything
+	ev.Amount, ev.Currency, ev.Total = "", p.value(field.Currency), 0
+	switch amount := p.value(field.Amount); {
+	case amount == "":
+	case p.vague(field.Amount) && ev.Currency == "": // a total of anything
 		p.drop(field.Amount)
-	} else if amount := p.value(field.Amount); amount != "" {
+		if strings.Contains(amount, ".") {
+			amount = strings.TrimSuffix(strings.TrimRight(amount, "0"), ".")
+		}
+		ev.Total = uint32(xxh3.HashString(amount)) | 1
+	default:
 		p.readAmount(amount)
 	}
 }

@@ -197,7 +197,6 @@ func (p *Parser) readVolatile(s *stencil, roles field.Set) facts {
 		present |= bit(ev.RequestID != "")<<1 | bit(ev.TraceID != "")<<2 | bit(ev.BusinessKey != "")<<3
 	}
 	if roles&moneyRoles != 0 {
-		ev.Amount = ""
 		p.readMoney()
 	}
 	if roles&writerRoles != 0 {

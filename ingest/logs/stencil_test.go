@@ -19,6 +19,7 @@ var statements = []string{
 	`{"ts":1710406800.028,"host":"web-1","pid":7,"msg":"call failed","traceId":"t1","order":"O1","url":"https://pay/v1?a=1","method":"GET","attempt":1,"error":"timeout","elapsed":1.5,"backoff":20}`,
 	`{"@timestamp":"2024-03-14T18:00:00+09:00","http":{"request":{"id":"r1","method":"POST"},"response":{"status_code":200}},"url":{"path":"/v2/7"},"amount":1.50,"idempotencyKey":"k1","event":{"duration":21000000}}`,
 	`{"time":1710406800028,"msg":"will retry","thread":"t-1","dependency":"pay","attempt":2,"status":429,"retryAfter":1,"waitMs":120,"sku":"S1"}`,
+	`{"time":"2024-03-14 09:00:00.028","pod":"web-1","thread":"t-1","requestId":"r1","traceId":"t1","orderId":"O1","chargeId":"c1","total":19.5,"method":"POST","path":"/v2/7","status":201}`,
 	`time=2024-03-14T18:00:00.027+09:00 level=INFO msg="call finished" request_id=r1 user="a b" method=GET path=/v2/7 attempt=1 status=200 duration=21ms`,
 	`level=INFO msg="Loaded cart 17" request_id=r1 rows=3`,
 	`2024-03-14T09:00:00.027Z  WARN 1 --- [shop] [  exec-1] c.e.Client   : call finished. requestId=r1, method=GET, path=/v2/7, attempt=1, elapsedMs=21`,
