@@ -92,7 +92,7 @@ func (p *Parser) ParseKnown(text string, pos event.Pos, known *Known) (rest stri
 		if p.text = line; !p.fill(s, line) {
 			return text, p.pos
 		}
-		k := &known[p.conclude(s)&Used]
+		k := &known[p.conclude(s)]
 		if k.Count++; k.Count == 1 {
 			k.First = p.pos
 		}
