@@ -3,8 +3,6 @@ package analyze
 import (
 	"cmp"
 	"unsafe"
-
-	"github.com/retrylens/retrylens/analyze/store"
 )
 
 // The first byte of a payload of the second grouping.
@@ -38,10 +36,14 @@ func (w *worker) forwardCall(by grouping, key string, c *Call) {
 	}
 }
 
+// mostEncoded is the longest call, with its key, that can be joined to those of other requests.
+// It is below store.MaxRecord, so that the store's layout cannot change a report.
+const mostEncoded = 16_000
+
 // encode spells c into w.payload, and reports whether it fits a record.
 func (w *worker) encode(tag byte, c *Call) bool {
 	w.payload = appendCall(append(w.payload[:0], tag), c, true)
-	return len(w.key)+len(w.payload) <= store.MaxRecord
+	return len(w.key)+len(w.payload) <= mostEncoded
 }
 
 // decode appends the calls in a payload of the second grouping.

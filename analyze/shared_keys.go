@@ -15,7 +15,8 @@ import (
 // Most business keys occur in one request only. Their calls are together after the first
 // grouping, and are finished there. This file tells those keys from the shared ones.
 
-// noteCarrier stores that a group carries a business key. Both are known by their hashes alone.
+// noteCarrier stores that a group carries a business key. Both are known by their hashes
+// alone; two keys that are taken for one only seem shared, which costs time.
 func noteCarrier(carriers *store.Writer, businessKey string, groupHash uint64) {
 	keyHash := xxh3.HashString(businessKey)
 	room, _ := carriers.Reserve(store.Key{Hash: keyHash}, 4+8)

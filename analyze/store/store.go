@@ -28,7 +28,7 @@ var little = binary.LittleEndian
 type Key struct {
 	Tag byte
 	ID  string
-	// Hash is a part of the key, too.
+	// Hash routes the key. Keys that differ in nothing else mostly stay apart, but need not.
 	Hash uint64
 }
 

@@ -32,14 +32,14 @@ type extent struct {
 	size   int
 }
 
-// Add stores a copy of payload under key.
+// Add stores a copy of payload under key, within MaxRecord.
 func (w *Writer) Add(key Key, payload []byte) {
 	room, _ := w.Reserve(key, len(payload))
 	w.Commit(copy(room, payload))
 }
 
-// Reserve returns room for a payload under key, which Commit must follow. It also returns the
-// key's last payload, if that is at hand.
+// Reserve returns room for a payload under key, within MaxRecord. The payload must be built
+// there, and Commit must follow. It also returns the key's last payload, if that is at hand.
 func (w *Writer) Reserve(key Key, size int) (room, previous []byte) {
 	partition, keyEnd := uint8(key.Hash>>32)&w.partitionMask, headerSize+1+len(key.ID)
 	f := &w.open[partition]

@@ -8,6 +8,7 @@ import (
 	"github.com/retrylens/retrylens/ingest/logs/field"
 )
 
+// readIDs is left out for the values that asCopy says it would only copy. Keep the two in step.
 func (p *Parser) readIDs() {
 	ev := &p.event
 	ev.RequestID, ev.TraceID, ev.SpanID = p.value(field.RequestID), p.value(field.TraceID), p.value(field.SpanID)

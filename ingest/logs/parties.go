@@ -12,6 +12,7 @@ import (
 )
 
 // readWriter sets who wrote the record, and settles the names that could be either party.
+// As with readIDs, asCopy must know which values it only copies.
 func (p *Parser) readWriter() {
 	ev := &p.event
 	if p.filled.Has(field.Name) && !p.vague(field.Name) && p.namesProgram() {

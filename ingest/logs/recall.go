@@ -62,7 +62,7 @@ type stencil struct {
 	full, quick recipe
 }
 
-// Known counts the lines that ParseKnown has read by their verdict, and locates the first of each.
+// Known counts the lines that ParseKnown has read by their verdict, Ignored or Used, and locates the first of each.
 type Known [Unreadable]struct {
 	Count int64
 	First event.Pos

@@ -151,6 +151,7 @@ type lead uint8
 const (
 	placeholderLead lead = 1 << iota
 	nonDigitLead
+	// quoteLead starts a value that a reader may trim, which is therefore no copy.
 	quoteLead
 )
 

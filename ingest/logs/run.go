@@ -51,7 +51,7 @@ const maxSteady = 8
 // unsteady is the outline of a key whose values differ in theirs.
 const unsteady = "unsteady"
 
-// outlineOf returns value with wild bytes wherever they fit. It ends in one, or is unsteady.
+// outlineOf returns value with wild bytes wherever they fit. A value that cannot end in a wild byte is unsteady.
 func outlineOf(value string) string {
 	outline := []byte(value)
 	for i, c := range outline {

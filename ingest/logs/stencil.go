@@ -97,7 +97,7 @@ func (m *matcher) matchOthers(n *node, text string, i int) (_ *stencil, end int)
 }
 
 // follow goes from a place at text[i] to the end of a stencil, or to a place whose forks chose
-// a run that does not fit. Most of the time of reading is spent here, so the usual way calls nothing.
+// a run that does not fit. Most of the time of reading is spent here, so it calls nothing for most lines.
 func (m *matcher) follow(place *node, text string, i int) (_ *node, at int, ended bool) {
 	limit := len(text) - overrun
 	for {
@@ -219,6 +219,8 @@ func (n *node) with(added *node, at int) *node {
 	return n
 }
 
+// setWay replaces the way for run. A run that ends at the fork and one that is wild there share
+// theirs, so the later one wins; they meet only after the tutor has forgotten a key's outline.
 func (n *node) setWay(run string, way *node) {
 	if c := n.byteOf(run); c != wild {
 		n.ways[c] = way
