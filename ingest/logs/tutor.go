@@ -211,31 +211,37 @@ func (t *tutor) reproduces(s *stencil, pupil *Parser, spans []span) bool {
 		verdict, _ := t.read(string(varied), pupil.ctx)
 		return p.fill(s, text) && (verdict == s.verdict || !p.fill(s, string(varied)))
 	}
-	serves := func(r *recipe) bool {
-		for i, text := range []string{text, string(varied)} {
-			verdict, _ := t.read(text, pupil.ctx)
-			want := cloneEvent(&p.event)
-			want.Digest = 0
-			if i == 0 {
-				if !p.prepare(s, r, text) {
-					return false
-				}
-				r.facts = p.readVolatile(s, r.roles)
-			}
-			fits := !r.facts.unfit && p.cook(s, r, text)
-			if i == 0 && !fits || fits && (verdict != s.verdict || verdict == Used && p.event != want) {
-				return false
-			}
-		}
-		return true
-	}
-	if p.hasEscapedValue(s, text) || !serves(&s.full) {
+	texts := [...]string{text, string(varied)}
+	if p.hasEscapedValue(s, text) || !t.serves(s, &s.full, texts, pupil.ctx) {
 		return false
 	}
 	s.quick = s.full
-	if trial := quickRecipe(s, &p.event); pupil.isBare() && serves(&trial) {
+	// A quick recipe copies into one parser's event, so the tutor tries a twin of the pupil's.
+	if trial := quickRecipe(s, &p.event); pupil.isBare() && t.serves(s, &trial, texts, pupil.ctx) {
 		s.quick = quickRecipe(s, &pupil.event)
 		s.quick.facts = trial.facts
+	}
+	return true
+}
+
+// serves takes the facts of r from the first text, which it must fit, and reports whether r
+// gives the parser's event for each text that it fits.
+func (t *tutor) serves(s *stencil, r *recipe, texts [2]string, ctx *Context) bool {
+	p := t.parser
+	for i, text := range texts {
+		verdict, _ := t.read(text, ctx)
+		want := cloneEvent(&p.event)
+		want.Digest = 0
+		if i == 0 {
+			if !p.prepare(s, r, text) {
+				return false
+			}
+			r.facts = p.readVolatile(s, r.roles)
+		}
+		fits := !r.facts.unfit && p.cook(s, r, text)
+		if i == 0 && !fits || fits && (verdict != s.verdict || verdict == Used && p.event != want) {
+			return false
+		}
 	}
 	return true
 }
