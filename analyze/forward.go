@@ -40,7 +40,7 @@ func (w *worker) forwardCall(by grouping, key string, c *Call) {
 // It is below store.MaxRecord, so that the store's layout cannot change a report.
 const mostEncoded = 16_000
 
-// encode spells c into w.payload, and reports whether it fits a record.
+// encode spells c into w.payload, and reports whether it is within mostEncoded.
 func (w *worker) encode(tag byte, c *Call) bool {
 	w.payload = appendCall(append(w.payload[:0], tag), c, true)
 	return len(w.key)+len(w.payload) <= mostEncoded

@@ -18,10 +18,13 @@ import (
 // noteCarrier stores that a group carries a business key. Both are known by their hashes
 // alone; two keys that are taken for one only seem shared, which costs time.
 func noteCarrier(carriers *store.Writer, businessKey string, groupHash uint64) {
-	keyHash := xxh3.HashString(businessKey)
+	keyHash := hashKey(businessKey)
 	room, _ := carriers.Reserve(store.Key{Hash: keyHash}, 4+8)
 	carriers.Commit(len(little.AppendUint64(little.AppendUint32(room[:0], uint32(keyHash)), groupHash)))
 }
+
+// hashKey is what the notes and the filter both know a business key by.
+func hashKey(businessKey string) uint64 { return xxh3.HashString(businessKey) }
 
 // sharedKeys is a filter that holds every business key of two or more groups, and by chance
 // a few others. Its size follows their number, so that it mostly stays in the cache.
@@ -41,7 +44,7 @@ func (s sharedKeys) place(keyHash uint32) (word *uint64, mask uint64) {
 }
 
 func (s sharedKeys) mayHold(businessKey string) bool {
-	word, mask := s.place(uint32(xxh3.HashString(businessKey)))
+	word, mask := s.place(uint32(hashKey(businessKey)))
 	return *word&mask != 0
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/retrylens/retrylens/ingest/event"
 )
 
 // Transaction is the calls that share a business key, a dependency, an operation, the thing
@@ -148,16 +150,10 @@ func shareAmounts(calls []*Call) {
 
 func byAmount(a, b *Call) int {
 	x, y := a.First(), b.First()
-	return cmp.Or(strings.Compare(plainDecimal(x.Amount), plainDecimal(y.Amount)), strings.Compare(strings.ToUpper(x.Currency), strings.ToUpper(y.Currency)))
+	return cmp.Or(strings.Compare(event.PlainDecimal(x.Amount), event.PlainDecimal(y.Amount)), strings.Compare(strings.ToUpper(x.Currency), strings.ToUpper(y.Currency)))
 }
 
 // sameAmount reports whether two amounts are equal, or one is missing.
-func sameAmount(a, b string) bool { return a == b || agree(plainDecimal(a), plainDecimal(b)) }
-
-// plainDecimal makes 10, 10.0 and 10.00 equal.
-func plainDecimal(s string) string {
-	if !strings.Contains(s, ".") || strings.ContainsAny(s, "eE") {
-		return s
-	}
-	return strings.TrimSuffix(strings.TrimRight(s, "0"), ".")
+func sameAmount(a, b string) bool {
+	return a == b || agree(event.PlainDecimal(a), event.PlainDecimal(b))
 }

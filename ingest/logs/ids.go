@@ -5,6 +5,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/retrylens/retrylens/ingest/event"
 	"github.com/retrylens/retrylens/ingest/logs/field"
 )
 
@@ -40,10 +41,7 @@ func (p *Parser) readMoney() {
 	case amount == "":
 	case p.vague(field.Amount) && ev.Currency == "": // a total of anything
 		p.drop(field.Amount)
-		if strings.Contains(amount, ".") {
-			amount = strings.TrimSuffix(strings.TrimRight(amount, "0"), ".")
-		}
-		ev.Total = uint32(xxh3.HashString(amount)) | 1
+		ev.Total = uint32(xxh3.HashString(event.PlainDecimal(amount))) | 1
 	default:
 		p.readAmount(amount)
 	}
